@@ -5,6 +5,7 @@ use freerun_core::world::{Body, BodyId, Capsule, Filter, Hit, Surface, World};
 use freerun_map::Level;
 use glam::{Mat3, Vec3};
 use rapier3d::parry::query::{self, ShapeCastOptions};
+use rapier3d::parry::shape::ConvexPolyhedron;
 use rapier3d::prelude::{
     Collider, ColliderBuilder, Group, InteractionGroups, PhysicsWorld, QueryFilter, Ray, RigidBodyBuilder,
     RigidBodyHandle, Segment,
@@ -98,6 +99,25 @@ fn placed(shape: Capsule) -> (rapier3d::math::Pose, rapier3d::prelude::Capsule) 
     (rapier3d::math::Pose::from_translation(shape.center()), rapier3d::prelude::Capsule::new(-half, half, shape.radius))
 }
 
+/// How far along `ray` it enters `hull`, and that face's normal, by Cyrus-Beck clipping. Rapier's own answer is
+/// iterated, and for a grazing ray can be centimetres out.
+fn enter_hull(hull: &ConvexPolyhedron, pose: &rapier3d::math::Pose, ray: Ray) -> Option<(f32, Vec3)> {
+    let (origin, direction) = (pose.inverse_transform_point(ray.origin), pose.rotation.inverse() * ray.dir);
+    let (mut entry, mut exit) = ((f32::MIN, Vec3::ZERO), f32::MAX);
+    for face in hull.faces() {
+        let corner = hull.points()[hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize] as usize];
+        let (height, climb) = (face.normal.dot(origin - corner), face.normal.dot(direction));
+        if climb > 0.0 {
+            exit = exit.min(-height / climb);
+        } else if climb < 0.0 && -height / climb > entry.0 {
+            entry = (-height / climb, face.normal);
+        } else if climb == 0.0 && height > 0.0 {
+            return None;
+        }
+    }
+    (entry.0 <= exit + 1e-5).then(|| (entry.0, pose.rotation * entry.1))
+}
+
 fn nearest(hits: impl Iterator<Item = Hit>) -> Option<Hit> {
     hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
 }
@@ -108,10 +128,14 @@ impl World for Scene {
         nearest(self.physics.intersect_ray(ray, from.distance(to), true, solids(filter)?).filter_map(
             |(_, collider, hit)| {
                 let from_behind = collider.shape().as_trimesh().is_some_and(|mesh| mesh.is_backface(hit.feature));
-                let (distance, body) = (hit.time_of_impact, id_of(collider.parent()?));
-                (distance > 0.0 && !from_behind).then(|| Hit {
+                let (distance, normal) = match collider.shape().as_convex_polyhedron() {
+                    Some(hull) => enter_hull(hull, collider.position(), ray)?,
+                    None => (hit.time_of_impact, hit.normal),
+                };
+                let body = id_of(collider.parent()?);
+                (distance > 0.0 && distance <= from.distance(to) && !from_behind).then(|| Hit {
                     point: ray.point_at(distance),
-                    normal: hit.normal,
+                    normal,
                     distance,
                     body,
                 })
