@@ -11,8 +11,7 @@ var _for_keyboard := ""
 
 func _ready() -> void:
 	($Title as Label3D).text = title
-	settings.changed.connect(_write)
-	XRServer.tracker_added.connect(_write.unbind(2))
+	Controls.watch(settings, _write)
 
 
 ## In both texts, `|` starts a line and `{jump}` stands for that action's button.

@@ -37,8 +37,7 @@ func _init(player: FreerunPlayer, side: int) -> void:
 
 
 func _ready() -> void:
-	_player.settings.changed.connect(_write)
-	XRServer.tracker_added.connect(_write.unbind(2))
+	Controls.watch(_player.settings, _write)
 	_write()
 
 
@@ -56,10 +55,12 @@ func _write() -> void:
 		text = Controls.fill_in(settings, KEYBOARD_SIDES[_side]).replace("|", "\n")
 		return
 	var moves := (_side == 1) == settings.swap_sticks
-	var lines: PackedStringArray = ["Stick: Move" if moves else "Stick: Turn"]
+	var hand: String = ["left/", "right/"][_side]
+	var stick := Controls.short_name(settings, hand + "primary")
+	var lines: PackedStringArray = [stick + (": Move" if moves else ": Turn")]
 	for action: String in ACTIONS:
 		for input: String in Controls.inputs(settings, action):
-			if input.begins_with(["left/", "right/"][_side]):
-				lines.append("%s: %s" % [Controls.input_name(input), ACTIONS[action]])
+			if input.begins_with(hand):
+				lines.append("%s: %s" % [Controls.short_name(settings, input), ACTIONS[action]])
 				break
 	text = "\n".join(lines)

@@ -50,20 +50,24 @@ func _finalize():
 	trackers.remove()
 
 
-## False while waiting for a new tick rate, which takes hold only in the next frame.
+## False while waiting for a new tick rate or time scale, which take hold only in the next frame.
 func carry_out_commands(delta):
-	if not commands.is_empty() and commands[0].do == "begin":
-		if stage != null:
-			stage.free()
-		Engine.physics_ticks_per_second = commands[0].rate
-		if not is_equal_approx(delta * commands[0].rate, 1.0):
+	while not commands.is_empty():
+		var command = commands[0]
+		if command.do == "begin":
+			if stage != null:
+				stage.free()
+			Engine.physics_ticks_per_second = command.rate
+			Engine.time_scale = 1.0
+		elif command.do == "time_scale":
+			Engine.time_scale = command.scale
+		else:
+			stage.call("do_" + command.do, command)
+		if not is_equal_approx(delta * Engine.physics_ticks_per_second, Engine.time_scale):
 			return false
-		commands.pop_front()
-		stage = Stage.new()
-		root.add_child(stage)
-	for command in commands:
-		stage.call("do_" + command.do, command)
-	commands.clear()
+		if commands.pop_front().do == "begin":
+			stage = Stage.new()
+			root.add_child(stage)
 	return true
 
 

@@ -3,6 +3,7 @@ extends SceneTree
 ## Arguments: MAP FIRST_SEED SECONDS ROUND_SECONDS REPLAY_FOLDER. `cargo xtask soak` runs it.
 
 const Monkey = preload("monkey.gd")
+const SpeedWatch = preload("speed_watch.gd")
 const Watch = preload("watch.gd")
 const PLAYER = preload("res://addons/freerun/player.tscn")
 
@@ -75,6 +76,7 @@ func _play_round(round_seed):
 	await physics_frame
 	root.add_child(player)
 	var watch = Watch.new(player)
+	var speed_watch = SpeedWatch.new(player)
 	var monkey = Monkey.new(random)
 	player.teleport(Transform3D(Basis(), _start(random, watch)))
 	# Named for its seed from the start, so that even a crash leaves it.
@@ -82,12 +84,14 @@ func _play_round(round_seed):
 	player.start_recording(replay)
 	var fault = ""
 	for tick in _round_seconds * Engine.physics_ticks_per_second:
-		player.inject_input(monkey.next())
+		var input = monkey.next()
+		player.inject_input(input)
 		await physics_frame
 		_ticks += 1
 		_ticks_by_state[player.get_state()] = _ticks_by_state.get(player.get_state(), 0) + 1
 		_top_speed = maxf(_top_speed, player.linear_velocity.length())
 		fault = _errors.first if _errors.first else watch.fault()
+		fault = fault if fault else speed_watch.fault(input)
 		if fault:
 			_fail(
 				(

@@ -93,7 +93,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::controls::Controls;
+    use crate::tracking::Controls;
     use crate::tuning::Tuning;
 
     /// Everything beyond `x` is solid.

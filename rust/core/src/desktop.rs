@@ -1,11 +1,11 @@
 //! A made-up head and hands, so that the keyboard and mouse play the same game as a headset.
 
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::FRAC_PI_2;
 
 use glam::{EulerRot, Quat, Vec2, Vec3};
 
 use crate::input::{InputFrame, Side};
-use crate::math::Pose;
+use crate::math::{Pose, wrap_angle};
 use crate::settings::Settings;
 
 const STEEPEST_LOOK: f32 = FRAC_PI_2 - 0.02;
@@ -35,7 +35,7 @@ impl Puppet {
     /// Turns right and down by these radians.
     pub fn look(&mut self, turn: Vec2) {
         if turn.is_finite() {
-            self.yaw = (self.yaw - turn.x + PI).rem_euclid(TAU) - PI;
+            self.yaw = wrap_angle(self.yaw - turn.x);
             self.pitch = (self.pitch - turn.y).clamp(-STEEPEST_LOOK, STEEPEST_LOOK);
         }
     }

@@ -33,11 +33,13 @@ impl Side {
 }
 
 /// Poses are in tracking space, already multiplied by `world_scale`; `None` means not tracked.
-/// Nothing here is trusted: [`Controls`](crate::controls::Controls) checks it first.
+/// Nothing here is trusted: [`Controls`](crate::tracking::Controls) checks it first.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct InputFrame {
     pub head: Option<Pose>,
+    /// The runtime has low confidence in the head's pose.
+    pub head_guessed: bool,
     pub hands: [HandInput; 2],
     /// X is right and Y is forward.
     pub move_stick: Vec2,
@@ -52,15 +54,29 @@ pub struct InputFrame {
     pub away: bool,
     /// The poses are made up from the keyboard and mouse.
     pub desktop: bool,
-    /// The runtime has moved tracking space.
+    /// The runtime has moved tracking space, or is about to.
     pub recenter: bool,
+    /// With `recenter`: the runtime leaves the poses as they are, so the view must be turned here.
+    pub face_forward: bool,
+    pub timing: PoseTiming,
     pub world_scale: f32,
+}
+
+/// What is known of when a tick's poses were taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PoseTiming {
+    /// Real seconds since the last tick's poses, if the runtime says.
+    pub interval: Option<f32>,
+    /// How many sets of poses have come and gone since the last tick.
+    pub skipped: u8,
 }
 
 impl Default for InputFrame {
     fn default() -> Self {
         Self {
             head: None,
+            head_guessed: false,
             hands: Default::default(),
             move_stick: Vec2::ZERO,
             turn_stick: Vec2::ZERO,
@@ -71,6 +87,8 @@ impl Default for InputFrame {
             away: false,
             desktop: false,
             recenter: false,
+            face_forward: false,
+            timing: PoseTiming::default(),
             world_scale: 1.0,
         }
     }
@@ -103,6 +121,8 @@ pub struct HandInput {
     pub grip_pose: Option<Pose>,
     /// -Z is where the controller points.
     pub aim_pose: Option<Pose>,
+    /// The runtime has lost sight of the controller, and has low confidence in its poses.
+    pub guessed: bool,
     pub trigger: bool,
     pub grip: bool,
     /// The hand works a menu: its sword is stowed, and its buttons neither fire nor climb.

@@ -1,5 +1,6 @@
 //! Poses and the few vector helpers that every system shares.
 
+use std::f32::consts::{PI, TAU};
 use std::ops::Mul;
 
 use glam::{Quat, Vec3};
@@ -80,6 +81,11 @@ pub fn facing(heading: f32) -> Vec3 {
 /// The heading of a direction; the inverse of [`facing`].
 pub fn heading_of(direction: Vec3) -> f32 {
     (-direction.x).atan2(-direction.z)
+}
+
+/// The same angle, from -π to π.
+pub fn wrap_angle(radians: f32) -> f32 {
+    (radians + PI).rem_euclid(TAU) - PI
 }
 
 /// How much of the way to its target an eased value goes in `dt`, at any tick rate.

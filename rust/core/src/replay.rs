@@ -20,6 +20,9 @@ pub struct Start {
     /// From the feet to the tracking origin.
     pub origin_offset: Vec3,
     pub yaw: f32,
+    /// The heading in tracking space that a recentre treats as forward.
+    #[serde(default)]
+    pub forward: f32,
     pub ropes: [Option<RopeStart>; 2],
 }
 
@@ -142,10 +145,10 @@ impl Replay {
 
 impl Header {
     fn check(&self) -> Result<(), &'static str> {
-        let Start { position, velocity, origin_offset, yaw, ropes } = self.start;
+        let Start { position, velocity, origin_offset, yaw, forward, ropes } = self.start;
         let ropes = ropes.into_iter().flatten().flat_map(|rope| [rope.anchor, Vec3::splat(rope.length)]);
-        let mut vectors =
-            [position, velocity, origin_offset, Vec3::new(yaw, self.gravity, self.mass)].into_iter().chain(ropes);
+        let numbers = [yaw, forward, self.gravity, self.mass].map(|number| Vec3::X * number);
+        let mut vectors = [position, velocity, origin_offset].into_iter().chain(numbers).chain(ropes);
         if !(10..=1000).contains(&self.tick_rate) {
             Err("tick_rate must be from 10 to 1000")
         } else if self.mass <= 0.0 {

@@ -3,10 +3,13 @@
 use glam::Vec3;
 
 use crate::body::Physique;
-use crate::controls::Controls;
 use crate::settings::Settings;
+use crate::tracking::Controls;
 use crate::tuning::Tuning;
 use crate::world::{Body, BodyId, World};
+
+/// In the game's seconds.
+pub(crate) const SHORTEST_TICK: f32 = 1e-5;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Tick<'a> {
@@ -15,7 +18,10 @@ pub(crate) struct Tick<'a> {
     pub settings: &'a Settings,
     pub controls: &'a Controls,
     pub physique: Physique,
+    /// The tick's length in the game's seconds, which the body lives in.
     pub dt: f32,
+    /// Its length in real seconds, which the player's head and hands live in.
+    pub real_dt: f32,
     /// Downwards, in m/s².
     pub gravity: f32,
     pub mass: f32,
@@ -25,6 +31,16 @@ impl Tick<'_> {
     /// A body that a query has just found.
     pub fn body(&self, id: BodyId) -> Body {
         self.world.body(id).unwrap_or(Body::FIXED)
+    }
+
+    /// The game's seconds in a real one.
+    pub fn time_scale(&self) -> f32 {
+        if self.is_frozen() { 0.0 } else { self.dt / self.real_dt }
+    }
+
+    /// The game's time stands still. `dt` is then too short to matter, but can still be divided by.
+    pub fn is_frozen(&self) -> bool {
+        self.dt <= SHORTEST_TICK
     }
 
     /// A length on the player's own body, at the world's scale.

@@ -6,6 +6,8 @@ use godot::classes::{
 use godot::global::Error;
 use godot::prelude::*;
 
+use crate::devices::action_map;
+
 const MENU_ITEM: &str = "Freerun: Apply Recommended Project Settings...";
 
 struct Advice {
@@ -20,6 +22,7 @@ fn advice() -> Vec<Advice> {
         ("xr/openxr/enabled", true.to_variant(), "Start OpenXR"),
         ("xr/shaders/enabled", true.to_variant(), "Compile shaders for two eyes"),
         ("xr/openxr/startup_alert", false.to_variant(), "With no headset, start without an alert"),
+        (action_map::SETTING, action_map::SHIPPED.to_variant(), "Use an action map with every common controller"),
         ("physics/3d/physics_engine", "Jolt Physics".to_variant(), "Use Jolt Physics"),
         ("physics/common/physics_ticks_per_second", 90.to_variant(), "Run physics at 90 ticks a second"),
         ("rendering/renderer/rendering_method", "mobile".to_variant(), "Use the Mobile renderer"),
@@ -56,9 +59,11 @@ impl FreerunSetupPlugin {
         let mut list = VBoxContainer::new_alloc();
         for Advice { setting, text, .. } in advice() {
             let mut choice = CheckBox::new_alloc();
-            choice.set_text(text);
+            let lost = if setting == action_map::SETTING { action_map::own_inputs() } else { Vec::new() };
+            let caution = if lost.is_empty() { String::new() } else { format!(" (it lacks your {})", lost.join(", ")) };
+            choice.set_text(&format!("{text}{caution}"));
             choice.set_tooltip_text(setting);
-            choice.set_pressed(true);
+            choice.set_pressed(lost.is_empty());
             list.add_child(&choice);
         }
         let mut dialog = ConfirmationDialog::new_alloc();

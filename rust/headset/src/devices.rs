@@ -20,6 +20,8 @@ pub struct Controller {
     pub trigger: f32,
     /// 0 to 1.
     pub grip: f32,
+    /// The fingers rest on the grip, which an Index reports as a full grip with no force.
+    pub is_held: bool,
     /// Right and forward, each -1 to 1.
     pub stick: [f32; 2],
     pub stick_click: bool,
@@ -43,6 +45,7 @@ impl Default for Devices {
             tracked: true,
             trigger: 0.0,
             grip: 0.0,
+            is_held: true,
             stick: [0.0; 2],
             stick_click: false,
             a: false,
@@ -76,7 +79,7 @@ impl Controller {
     fn write(&self, packet: &mut Vec<u8>) {
         self.pose.write(packet);
         let (velocities, finger_curls, trackpad) = ([0.0; 6], [0.0; 5], [0.0; 3]);
-        let squeeze_and_force = [self.grip; 2];
+        let squeeze_and_force = [if self.is_held { 1.0 } else { self.grip }, self.grip];
         for floats in [&velocities[..], &finger_curls, &[self.trigger], &squeeze_and_force, &self.stick, &trackpad] {
             write_floats(packet, floats);
         }

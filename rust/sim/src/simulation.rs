@@ -30,7 +30,10 @@ pub struct Simulation {
     pub blade: Option<Capsule>,
     pub gravity: f32,
     pub mass: f32,
+    /// A tick's length in real seconds.
     pub dt: f32,
+    /// The game's seconds in a real one.
+    pub time_scale: f32,
     body: RigidBodyHandle,
     hands: [RigidBodyHandle; 2],
     physique: Option<Physique>,
@@ -56,6 +59,7 @@ impl Simulation {
             gravity: 9.8,
             mass: 70.0,
             dt: 1.0 / tick_rate as f32,
+            time_scale: 1.0,
             body,
             hands,
             physique: None,
@@ -104,9 +108,10 @@ impl Simulation {
     }
 
     pub fn tick(&mut self, input: &InputFrame) {
-        let Self { tuning, settings, mass, gravity, dt, .. } = *self;
+        let Self { tuning, settings, mass, gravity, dt: real_dt, .. } = *self;
+        let dt = real_dt * self.time_scale;
         let (body, hands) = (self.motion(), self.hand_bodies());
-        let senses = Senses { input, tuning: &tuning, settings: &settings, body, hands, mass, gravity, dt };
+        let senses = Senses { input, tuning: &tuning, settings: &settings, body, hands, mass, gravity, dt, real_dt };
         let out = self.player.step(&self.scene, &senses);
 
         let physics = &mut self.scene.physics;
@@ -128,7 +133,9 @@ impl Simulation {
 
         let physics = &mut self.scene.physics;
         (physics.gravity, physics.integration_parameters.dt) = (Vec3::NEG_Y * gravity, dt);
-        physics.step();
+        if dt > 0.0 {
+            physics.step();
+        }
     }
 
     fn drive_hand(&mut self, hand: RigidBodyHandle, out: &HandOutput) {

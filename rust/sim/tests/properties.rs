@@ -2,10 +2,12 @@
 
 use std::env;
 
-use freerun_core::input::{HandInput, InputFrame};
+use freerun_core::grapple::Rope;
+use freerun_core::input::{HandInput, InputFrame, Side};
 use freerun_core::math::Pose;
 use freerun_core::replay::{Header, Playback, Recorder, Replay};
-use freerun_core::world::{Filter, World};
+use freerun_core::state::State;
+use freerun_core::world::{Anchor, BodyId, Capsule, Filter, World};
 use freerun_sim::Simulation;
 use freerun_sim::scene::{Scene, Surfaces};
 use glam::{Quat, Vec2, Vec3};
@@ -62,7 +64,7 @@ fn a_move() -> impl Strategy<Value = Move> {
                     aim_pose: pose,
                     trigger: buttons[side],
                     grip: buttons[2 + side],
-                    busy: false,
+                    ..HandInput::default()
                 }
             });
             let (move_stick, turn_stick) = (sticks.truncate(), Vec2::X * sticks.z);
@@ -146,6 +148,94 @@ proptest! {
             let depth = simulation.scene.overlap(capsule, Filter::Solid).map_or(0.0, |hit| -hit.distance);
             prop_assert!(depth < 0.02, "{depth} m inside a solid at {}", now());
             prop_assert!((capsule.center() - Vec3::Y * ROOM).abs().max_element() < ROOM, "out of the room at {}", now());
+        }
+    }
+}
+
+/// A hand that merely moves takes up rope at no more than this many m/s.
+const TAKE_UP: f32 = 2.0;
+
+proptest! {
+    #![proptest_config(config(150))]
+
+    /// The stick, tugs and stomps are left out, and nothing in these worlds moves. That leaves gravity and the reel.
+    #[test]
+    fn ropes_give_no_speed_that_gravity_or_a_reel_does_not_account_for(
+        blocks in prop::collection::vec(block(), 0..8),
+        moves in prop::collection::vec(a_move(), 2..24),
+        anchors in [vector(1.0), vector(1.0)],
+        width in 1.0..2.0 * ROOM,
+        rate in prop::sample::select(&[60_u32, 72, 90, 120]),
+    ) {
+        let blocks: Vec<_> = blocks.into_iter().map(|block| Block { climbable: false, ..block }).collect();
+        let mut simulation = Simulation::new(scene(&blocks), START, 0.0, rate);
+        simulation.settings.tug = false;
+        let (fall, reel) = (simulation.gravity * simulation.dt, 1.25 * simulation.tuning.reel_speed);
+        let mut swinging_ticks = 0;
+        for (tick, (mut input, launch)) in ticks(&moves).enumerate() {
+            (input.move_stick, input.jump, input.stomp) = (Vec2::ZERO, false, false);
+            input.hands.iter_mut().for_each(|hand| hand.trigger = false);
+            launch.into_iter().for_each(|velocity| simulation.launch(velocity));
+            let before = simulation.motion();
+            if tick == 0 {
+                for (side, offset) in Side::BOTH.into_iter().zip(anchors) {
+                    let point = START + Vec3::new(side.sign() * width / 2.0, 2.0 * offset.y + 1.0, 4.0 * offset.z);
+                    simulation.player.attach(side, START, Anchor::at(BodyId::FIXED, Pose::IDENTITY, point), point);
+                }
+            }
+            simulation.tick(&input);
+            if simulation.player.state() == State::Swing {
+                swinging_ticks += 1;
+                let ropes = Side::BOTH.map(|side| simulation.player.grapple(side).rope());
+                let driven = if ropes.into_iter().flatten().any(Rope::is_reeling) { reel } else { TAKE_UP };
+                let earned = (before.velocity - Vec3::Y * fall).length().max(driven);
+                let speed = simulation.motion().velocity.length();
+                prop_assert!(speed < earned + 0.002, "{speed} m/s where {earned} is earned, at tick {tick}");
+            }
+        }
+        prop_assert!(swinging_ticks > 0);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn a_rope_is_never_left_inside_a_solid(
+        blocks in prop::collection::vec(block(), 4..14),
+        moves in prop::collection::vec(a_move(), 8..24),
+        rate in prop::sample::select(&[60_u32, 90]),
+    ) {
+        let mut simulation = Simulation::new(scene(&blocks), START, 0.0, rate);
+        let mut buried_ticks = [0; 2];
+        for (tick, (mut input, launch)) in ticks(&moves).enumerate() {
+            // A hand fires until it catches, and then holds on with slack, so that its rope gets wound round things.
+            for (side, hand) in Side::BOTH.into_iter().zip(&mut input.hands) {
+                let is_out = simulation.player.grapple(side).hook().is_some();
+                (hand.trigger, hand.grip) = (is_out || tick % 2 == 0, false);
+            }
+            input.stomp = false;
+            launch.into_iter().for_each(|velocity| simulation.launch(velocity / 4.0));
+            simulation.tick(&input);
+            for (side, ticks) in Side::BOTH.into_iter().zip(&mut buried_ticks) {
+                let Some(rope) = simulation.player.grapple_mut(side).rope_mut() else {
+                    *ticks = 0;
+                    continue;
+                };
+                rope.length = rope.length.max(25.0);
+                let points: Vec<_> = rope.points().collect();
+                let is_buried = |ends: &[Vec3]| {
+                    let middle = Capsule::sphere(ends[0].midpoint(ends[1]), 0.001);
+                    let (from, to) = (ends[1].move_towards(ends[0], 0.03), ends[0].move_towards(ends[1], 0.03));
+                    let entry = simulation.scene.ray(from, to, Filter::Solid);
+                    entry.is_some_and(|hit| hit.normal.dot(hit.point - to) > 0.01)
+                        || simulation.scene.overlap(middle, Filter::Solid).is_some_and(|hit| hit.distance < -0.01)
+                };
+                // The last stretch is left out, since a tracked hand goes through walls.
+                let mut stretches = points.windows(2).filter(|ends| ends[0].distance(ends[1]) > 0.1);
+                *ticks = if stretches.any(is_buried) { *ticks + 1 } else { 0 };
+                prop_assert!(*ticks < rate * 7 / 10, "{points:?} at tick {tick}");
+            }
         }
     }
 }

@@ -132,8 +132,14 @@ func test_it_is_translated_as_the_language_changes():
 	TranslationServer.set_locale(locale)
 
 
-func test_the_translation_template_has_every_text():
+func test_the_translation_template_has_every_text(
+	profile = use_parameters(
+		["", "oculus/touch_controller", "valve/index_controller", "htc/vive_controller"]
+	)
+):
 	await open_in_headset("Buttons")
+	headset.hands[1].profile = "/interaction_profiles/" + profile
+	await frames()
 	var texts := []
 	for node in every("Control"):
 		if node is TabBar:

@@ -143,6 +143,22 @@ func test_a_button_is_rebound_by_pressing_it():
 	assert_eq(settings.get_binding("headset", "jump").size(), 2)
 
 
+func test_rebinding_names_the_controllers_buttons_and_passes_over_a_grip_at_rest(
+	case = use_parameters(
+		[["valve/index_controller", "Left A"], ["oculus/touch_controller", "Left X"]]
+	)
+):
+	await open_in_headset("Buttons")
+	for hand in headset.hands:
+		hand.profile = "/interaction_profiles/" + case[0]
+		hand.set_input("grip_force", 0.0)
+	await squeeze("grip", 1.0, 0)
+	await touch(control("jump"))
+	await squeeze("ax_button", true, 0)
+	await frames()
+	assert_eq(control("jump").text, "Jump\n" + case[1])
+
+
 func test_an_unanswered_rebinding_changes_nothing():
 	await open_in_headset("Buttons")
 	await touch(control("jump"))

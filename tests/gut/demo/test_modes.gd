@@ -13,6 +13,19 @@ func test_the_hub_shows_the_controls_as_they_are_bound():
 	body.free()
 
 
+func test_the_hub_names_the_buttons_of_the_controllers_that_the_player_picks_up():
+	var devices = preload("res://tests/fixtures/xr/devices.gd").new()
+	var label := ControlLabel.new(player, 1)
+	game.mode.add_child(label)
+	for hand in devices.hands:
+		hand.profile = "/interaction_profiles/htc/vive_controller"
+	assert_string_contains(label.text, "Pad: Turn")
+	assert_string_contains(label.text, "Pad centre: Jump\nMenu: Stomp")
+	var sign_text := Controls.fill_in(player.settings, "{move}, {jump}")
+	assert_eq(sign_text, "left pad, Right pad centre")
+	devices.remove()
+
+
 func test_a_mode_is_swapped_only_while_the_view_is_black():
 	var darkness := []
 	var note := func(_node): darkness.append(player.blackout)

@@ -42,6 +42,23 @@ func look(right, down):
 	await ticks(3)
 
 
+func test_reeling_both_ropes_ends_in_a_calm_hang_however_the_view_turns():
+	for side in 2:
+		add_box(Vector3(side * 6 - 3, 15, 0), Vector3(2, 30, 80))
+		player.get_grapple(side).attach(Vector3(side * 4 - 2, 10, -3), null)
+	player.inject_input({"left_grip": true, "right_grip": true})
+	await seconds(2.5)
+	var fastest := 0.0
+	for tick in 180:
+		var look := InputEventMouseMotion.new()
+		look.screen_relative = Vector2(40, 30 * sin(tick / 9.0))
+		Input.parse_input_event(look)
+		await ticks(1)
+		fastest = maxf(fastest, player.linear_velocity.length())
+	assert_gt(player.position.y, 6.0)
+	assert_between(fastest, 0.01, 2.0)
+
+
 func test_w_runs_where_the_mouse_looks():
 	await look(PI / 2, 0.3)
 	hold(key(KEY_W))

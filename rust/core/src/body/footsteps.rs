@@ -22,7 +22,7 @@ pub struct Footsteps {
 impl Footsteps {
     /// `speed` is the body's over what it touches, and `followed` how far roomscale moved it there.
     pub fn advance(&mut self, tick: &Tick, feet: Vec3, speed: f32, followed: f32, out: &mut Output) {
-        let head_velocity = flat(tick.controls.head_motion) * (1.0 + tick.settings.walk_gain) / tick.dt;
+        let head_velocity = flat(tick.controls.head_motion.velocity.linear) * (1.0 + tick.settings.walk_gain);
         self.real_pace = self.real_pace.lerp(head_velocity, ease(tick.dt, PACE_SMOOTHING));
         let stride = tick.scaled(tick.tuning.stride_length) * (1.0 + speed / DOUBLE_STRIDE_SPEED);
         self.strides += (speed * tick.dt + followed) / stride;

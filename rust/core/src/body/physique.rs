@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::contacts::SKIN;
-use crate::controls::Controls;
+use crate::tracking::Controls;
 use crate::tuning::Tuning;
 use crate::world::{Capsule, Filter, World};
 

@@ -20,16 +20,17 @@ pub struct Hold {
     pub anchor: Anchor,
     /// Where the feet would stand after a mantle.
     pub ledge: Option<Anchor>,
-    /// The hand's greatest height in tracking space during this hold.
-    highest: f32,
+    /// It was taken in this tick, wherever a glitch had put the hand.
+    pub is_new: bool,
+    /// How far the hand has come down from its highest during this hold.
+    lowered: f32,
     pub watch: MotionWatch,
 }
 
 impl Hold {
     /// A hold within reach of this hand, and the point of the surface that it grips.
     pub fn take(tick: &Tick, side: Side, origin: Pose, feet: Vec3) -> Option<(Self, Vec3)> {
-        let tracked = tick.controls.hands[side.index()].grip_pose.position;
-        let hand = origin.to_world(tracked);
+        let hand = origin.to_world(tick.controls.hands[side.index()].grip_pose.position);
         let (touch, ledge) = if tick.controls.desktop {
             let head = origin * tick.controls.head;
             let (ahead, reach) = (facing(head.heading()), tick.scaled(DESKTOP_REACH));
@@ -51,7 +52,8 @@ impl Hold {
         let hold = Self {
             anchor: Anchor::on(tick.world, held.body, hand)?,
             ledge: ledge.and_then(|ledge| Anchor::on(tick.world, ledge.body, ledge.point)),
-            highest: tracked.y,
+            is_new: true,
+            lowered: 0.0,
             watch: MotionWatch::default(),
         };
         Some((hold, held.point))
@@ -66,16 +68,24 @@ impl Hold {
     pub fn reseat(&mut self, tick: &Tick, side: Side, origin: Pose) {
         let hand = origin.to_world(tick.controls.hands[side.index()].grip_pose.position);
         self.anchor = Anchor::on(tick.world, self.anchor.body, hand).unwrap_or(self.anchor);
+        self.is_new = false;
+    }
+
+    /// Moves the hold along with a glitch of the tracker, so that the body stays where it is.
+    pub fn slide(&mut self, tick: &Tick, by: Vec3) {
+        if let Some((point, body)) = self.anchor.locate(tick.world).filter(|_| by != Vec3::ZERO) {
+            self.anchor = Anchor::at(self.anchor.body, body.pose, point + by);
+        }
     }
 
     pub fn move_to(&mut self, next: Self) {
         (self.anchor, self.ledge) = (next.anchor, next.ledge);
     }
 
-    /// How far the hand, now at `height` in tracking space, has come down.
-    pub fn pulled_down(&mut self, height: f32) -> f32 {
-        self.highest = self.highest.max(height);
-        self.highest - height
+    /// How far the hand has come down, now that it has moved up by `rise`.
+    pub fn pulled_down(&mut self, rise: f32) -> f32 {
+        self.lowered = (self.lowered - rise).max(0.0);
+        self.lowered
     }
 }
 

@@ -12,7 +12,7 @@ use crate::math::Pose;
 use crate::output::{Event, Output};
 use crate::tick::{Motion, Tick};
 
-/// The fastest that a hold hauls the body, in m/s.
+/// The fastest that a hold hauls the body, in metres a real second.
 const FASTEST_HAUL: f32 = 12.0;
 /// How fast the keys move a desktop climber.
 const DESKTOP_SPEED: f32 = 2.0;
@@ -53,7 +53,7 @@ impl Climber {
                 let was_leading = self.lead == Some(side);
                 self.let_go(side, out);
                 if was_leading && self.lead.is_none() && !tick.controls.desktop {
-                    let throw = origin.rotation * controls.smooth_velocity * tick.tuning.throw_gain;
+                    let throw = origin.rotation * controls.motion.velocity.linear * tick.tuning.throw_gain;
                     motion.velocity = self.carry - throw;
                 }
             } else if controls.grip.held
@@ -93,11 +93,16 @@ impl Climber {
             other.reseat(tick, side.other(), origin);
         }
         let Some(hold) = &mut self.holds[side.index()] else { return };
-        if controls.jumped || !controls.tracked {
+        if !controls.tracked || controls.restarted {
             hold.reseat(tick, side, origin);
+        } else if !std::mem::take(&mut hold.is_new) {
+            hold.slide(tick, origin.rotation * controls.motion.glitch.linear);
         }
         let located = hold.locate(tick).filter(|(point, _)| point.distance(hand) < tick.scaled(SLIP_DISTANCE));
-        let Some((point, carry)) = located else { return self.let_go(side, out) };
+        let Some((point, carry)) = located else {
+            motion.velocity = self.carry + self.hand_speed(tick, motion.velocity);
+            return self.let_go(side, out);
+        };
         self.carry = carry;
         out.push(hold.anchor.body, point, tick.fall() * tick.mass);
 
@@ -111,13 +116,18 @@ impl Climber {
             hold.move_to(next);
             stick.y > 0.0
         } else {
-            motion.velocity = carry + ((point - hand) / tick.dt).clamp_length_max(FASTEST_HAUL);
-            hold.pulled_down(controls.grip_pose.position.y) > tick.scaled(tick.tuning.mantle_pull)
+            motion.velocity = carry + ((point - hand) / tick.dt).clamp_length_max(FASTEST_HAUL / tick.time_scale());
+            hold.pulled_down(controls.motion.moved.linear.y) > tick.scaled(tick.tuning.mantle_pull)
         };
         if pulled && let Some(mantle) = hold.ledge.and_then(|ledge| Mantle::begin(tick, ledge)) {
             self.drop_all(out);
             self.mantle = Some(mantle);
         }
+    }
+
+    /// In slow motion the body keeps up with a hand that lives in real time. It must not fly off at that speed.
+    fn hand_speed(&self, tick: &Tick, velocity: Vec3) -> Vec3 {
+        (velocity - self.carry) * if tick.controls.desktop { 1.0 } else { tick.time_scale() }
     }
 
     fn let_go(&mut self, side: Side, out: &mut Output) {

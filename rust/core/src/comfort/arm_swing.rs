@@ -5,8 +5,8 @@ use glam::Vec3;
 use crate::math::{ease, flat};
 
 /// Each hand's speed, in m/s, that counts as a swing, and the mean that earns the full run speed.
-const LEAST_SPEED: f32 = 0.35;
-const FULL_SPEED: f32 = 1.6;
+const LEAST_SPEED: f32 = 0.25;
+const FULL_SPEED: f32 = 1.3;
 /// The run is over after this many seconds without a swing, or without a change of direction.
 const LONGEST_REST: f32 = 0.22;
 const LONGEST_STROKE: f32 = 0.8;
@@ -14,10 +14,12 @@ const LONGEST_STROKE: f32 = 0.8;
 const SHOULDER: f32 = 0.12;
 /// Faster than this, in rad/s, a wrist is cutting.
 const CUTTING: f32 = 14.0;
+/// On average, a runner's hands move together at less than this share of the speed at which they move apart.
+const TOGETHER: f32 = 0.75;
 /// A pair of slashes changes direction once. A run keeps on.
 const REVERSALS: u8 = 2;
 
-/// One hand, in real metres, in tracking space.
+/// One hand, in real metres, in tracking space. Its velocity is relative to the head.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Arm {
     pub position: Vec3,
@@ -36,6 +38,8 @@ pub struct ArmSwing {
     rest_time: f32,
     reversals: u8,
     effort: [f32; 2],
+    /// The mean speed of the point between the hands.
+    together: f32,
     spin: f32,
 }
 
@@ -49,6 +53,7 @@ impl ArmSwing {
         let speed = opposed.length();
         self.effort[0] += (speed - self.effort[0]) * ease(dt, 0.15);
         self.effort[1] += (self.effort[0] - self.effort[1]) * ease(dt, 0.15);
+        self.together += (together.length() - self.together) * ease(dt, 0.3);
 
         // With one hand still, the hands move together as much as they move apart.
         let swinging = speed > LEAST_SPEED
@@ -68,6 +73,7 @@ impl ArmSwing {
         if fighting || self.rest_time > LONGEST_REST || self.stroke_time > LONGEST_STROKE {
             (self.reversals, self.stroke, self.stroke_time) = (0, Vec3::ZERO, 0.0);
         }
-        if self.reversals >= REVERSALS { (self.effort[1] / FULL_SPEED).min(1.0) } else { 0.0 }
+        let is_opposed = self.together < TOGETHER * self.effort[1];
+        if self.reversals >= REVERSALS && is_opposed { (self.effort[1] / FULL_SPEED).min(1.0) } else { 0.0 }
     }
 }

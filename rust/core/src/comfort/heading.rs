@@ -1,10 +1,13 @@
-//! Which way the body faces, judged from the hands so that the head is free to look around.
+//! Which way to go, judged from the hands so that the head is free to look around.
+
+use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec3;
 
 use super::middle_of_head;
-use crate::math::{Pose, ease, facing, flat, ramp};
+use crate::math::{Pose, ease, facing, flat, heading_of, ramp, wrap_angle};
 
+/// Which way the body faces.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BodyHeading(Vec3);
 
@@ -19,5 +22,34 @@ impl BodyHeading {
         self.0 = self.0.lerp(reach, ease(dt, Self::SMOOTHING));
         // Hands that hang beside the body point nowhere.
         gaze.lerp(self.0.normalize_or(gaze), ramp(self.0.length(), 0.06, 0.12)).normalize_or(gaze)
+    }
+}
+
+/// Where one hand points. A hand that is up by the ear or down by the side keeps the heading that it had.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HandHeading(Option<f32>);
+
+impl HandHeading {
+    /// The cosine of the steepest pitch at which a hand still points somewhere: 60°.
+    const LEVEL: f32 = 0.5;
+
+    /// The hand and the head have turned about the vertical by these radians since the last call.
+    pub fn update(&mut self, aim: Pose, hand_turn: f32, head_turn: f32) {
+        let level = flat(aim.forward());
+        let points = heading_of(level);
+        // A hand that has gone past the vertical points backwards, upside down.
+        let is_reversed = self.0.is_some_and(|held| wrap_angle(points - held).abs() > FRAC_PI_2);
+        let is_over = (aim.rotation * Vec3::Y).y < 0.0 && is_reversed;
+        self.0 = Some(match self.0 {
+            _ if level.length() > Self::LEVEL && !is_over => points,
+            // What head and hand turn together, the whole body has turned.
+            Some(held) => held + hand_turn.clamp(head_turn.min(0.0), head_turn.max(0.0)),
+            None => aim.heading(),
+        });
+    }
+
+    /// Radians about Y.
+    pub fn of(self, aim: Pose) -> f32 {
+        self.0.unwrap_or_else(|| aim.heading())
     }
 }

@@ -8,25 +8,15 @@ use crate::math::{Pose, flat};
 use crate::tick::Tick;
 use crate::world::Capsule;
 
-/// No head moves this many metres between two readings; the tracker has jumped.
-const JUMP: f32 = 0.3;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct WalkGain {
-    last_middle: Option<Vec3>,
-}
-
-impl WalkGain {
-    /// The motion to add to this tick's real step, in the world, before collision.
-    pub fn wanted(&mut self, tick: &Tick, origin: Pose) -> Vec3 {
-        let controls = tick.controls;
-        let middle = middle_of_head(controls.head, controls.world_scale);
-        let step = flat(middle - self.last_middle.replace(middle).unwrap_or(middle));
-        if controls.desktop || controls.away || controls.new_space || step.length() > tick.scaled(JUMP) {
-            return Vec3::ZERO;
-        }
-        origin.rotation * step * tick.settings.walk_gain
+/// The motion to add to this tick's real step, in the world, before collision.
+pub(crate) fn wanted(tick: &Tick, origin: Pose) -> Vec3 {
+    let controls = tick.controls;
+    if tick.settings.walk_gain == 0.0 || controls.desktop || controls.away || controls.new_space {
+        return Vec3::ZERO;
     }
+    let before = (controls.head_motion.moved * -1.0).displace(controls.head);
+    let [from, to] = [before, controls.head].map(|head| middle_of_head(head, controls.world_scale));
+    origin.rotation * flat(to - from) * tick.settings.walk_gain
 }
 
 /// The part of `wanted` that takes neither the body nor the head into anything.

@@ -49,6 +49,7 @@ pub(crate) struct Holder {
     pub origin: Pose,
     /// How far the feet were moved in this tick while the player stayed where they were.
     pub shifted: Vec3,
+    pub standing: bool,
     /// This hand can't fire: it holds a wall, or the view is black.
     pub hindered: bool,
 }
@@ -146,6 +147,7 @@ impl Grapple {
                 Outcome::Caught(body) => {
                     let point = flight.position;
                     self.attach((Anchor::at(body, tick.body(body).pose, point), point), (holder.feet, hand), out);
+                    self.rope_mut().into_iter().for_each(Rope::mark_as_fired);
                 }
                 Outcome::Missed => {
                     self.release(out);
@@ -153,7 +155,7 @@ impl Grapple {
                 }
             },
             Phase::Attached(rope) => {
-                if !rope.update(tick, controls, holder) {
+                if !rope.update(tick, self.side, holder) {
                     self.release(out);
                 }
             }

@@ -3,9 +3,9 @@
 use glam::{Quat, Vec3};
 
 use super::{HandBody, SNAG_ANGLE, inertia};
-use crate::controls::HandControls;
 use crate::math::{Pose, turn_between};
 use crate::tick::Tick;
+use crate::tracking::HandControls;
 
 /// One of a hand's two motors, linear or angular.
 struct Motor {
@@ -30,14 +30,14 @@ pub fn chase(
     let tuning = tick.tuning;
     let linear = Motor {
         velocity: body.velocity,
-        target_velocity: to_world * controls.velocity,
+        target_velocity: to_world * controls.motion.latest_velocity.linear,
         error: target.position - body.pose.position,
         acceleration: tick.scaled(tuning.hand_force / tuning.hand_mass),
         full_strength_at: tick.scaled(tuning.snag_distance),
     };
     let angular = Motor {
         velocity: body.angular_velocity,
-        target_velocity: to_world * controls.angular_velocity,
+        target_velocity: to_world * controls.motion.latest_velocity.angular,
         error: turn_between(body.pose.rotation, target.rotation),
         acceleration: tuning.hand_torque / inertia(tuning),
         full_strength_at: SNAG_ANGLE / 4.0,

@@ -2,19 +2,22 @@
 
 mod blade;
 mod drive;
+mod real_time;
 mod solver;
 mod sweep;
 mod trail;
 
 use glam::Vec3;
 
-use self::blade::Strikes;
+use self::blade::{Strikes, Stroke};
+use self::real_time::RealTime;
 use self::sweep::Swing;
 pub use self::trail::Trail;
 use crate::input::Side;
 use crate::math::{Countdown, Pose, turn_between};
 use crate::output::{HandOutput, Output};
 use crate::tick::Tick;
+use crate::tracking::Twist;
 use crate::tuning::Tuning;
 use crate::world::{Capsule, Filter};
 
@@ -25,6 +28,9 @@ const SNAG_SECONDS: f32 = 0.3;
 const SNAG_ANGLE: f32 = 1.75;
 /// How long a freed hand takes to be drawn at its controller again.
 const UNBLOCK_SECONDS: f32 = 0.1;
+/// In slow motion the engine is given no more than these speeds, in m/s and rad/s, which are within Jolt's limits.
+const ENGINE_SPEED: f32 = 100.0;
+const ENGINE_SPIN: f32 = 45.0;
 
 /// The same about every axis, in kg·m². A real sword's, tiny about its length, would spin wildly.
 pub fn inertia(tuning: &Tuning) -> f32 {
@@ -68,6 +74,13 @@ pub struct Hand {
     snag: Countdown,
     carrier_velocity: Vec3,
     last: HandOutput,
+    /// While the game's time is scaled, the engine can't move a hand in real time. This is then where the hand
+    /// has got to, in tracking space, and its velocity relative to that.
+    unscaled: Option<(Pose, Twist)>,
+    /// The controller's velocity in the last tick.
+    controller_velocity: Twist,
+    /// Where it was drawn in the last tick, in tracking space.
+    last_drawn: Option<Pose>,
     strikes: Strikes,
 }
 
@@ -79,28 +92,35 @@ impl Hand {
 
     /// Sends the hand straight to its controller in the next tick, touching nothing on the way.
     pub(crate) fn recall(&mut self) {
-        self.solid = false;
+        (self.solid, self.last_drawn) = (false, None);
     }
 
     fn prepare(&mut self, tick: &Tick, side: Side, mut body: HandBody, carrier: Carrier) -> (Swing, HandOutput) {
         let controls = &tick.controls.hands[side.index()];
-        let target = carrier.origin * controls.grip_pose;
+        let target =
+            carrier.origin * (controls.motion.latest_velocity * controls.motion.age).displace(controls.grip_pose);
         let stowed = carrier.stowed[side.index()] || controls.busy;
         let fist = Capsule::sphere(Vec3::ZERO, tick.scaled(FIST_RADIUS));
         let blade = body.blade.filter(|_| !stowed);
         let shape = blade.unwrap_or(fist);
-        let bumped = body.velocity.distance(self.last.velocity) > 0.1;
+        let bumped = self.unscaled.is_none() && body.velocity.distance(self.last.velocity) > 0.1;
         self.blocked = if bumped && self.solid { 1.0 } else { (self.blocked - tick.dt / UNBLOCK_SECONDS).max(0.0) };
 
         let mut place_at = None;
         body.velocity -= std::mem::replace(&mut self.carrier_velocity, carrier.velocity);
-        if let Some(turn) = carrier.turn {
+        if let Some((pose, velocity)) = self.unscaled.take().filter(|_| body.pose.is_finite()) {
+            let Twist { linear: velocity, angular: angular_velocity } = velocity.rotated(carrier.origin.rotation);
+            body = HandBody { pose: carrier.origin * pose, velocity, angular_velocity, ..body };
+            place_at = Some(body.pose);
+        } else if let Some(turn) = carrier.turn {
             body.pose = turn * body.pose;
             body.velocity = turn.rotation * body.velocity;
             place_at = Some(body.pose);
+        }
+        if carrier.turn.is_some() {
             self.solid = self.solid && tick.world.overlap(shape.placed(body.pose), Filter::Solid).is_none();
         }
-        let can_touch = controls.tracked && !stowed && body.pose.is_finite();
+        let can_touch = controls.tracked && !controls.guessed && !stowed && body.pose.is_finite();
         self.solid &= can_touch && !controls.jumped && !self.is_snagged(tick, body.pose, target);
         if !self.solid {
             body = HandBody { pose: target, velocity: Vec3::ZERO, angular_velocity: Vec3::ZERO, ..body };
@@ -113,6 +133,14 @@ impl Hand {
 
         self.held_at = carrier.origin.inverse() * body.pose;
         let pressed = self.blocked > 0.5;
+        // The player's own arm speeds a free hand up, so it stays where it is drawn however hard the stroke.
+        let (now, to_world) = (controls.motion.latest_velocity, carrier.origin.rotation);
+        let last = std::mem::replace(&mut self.controller_velocity, now);
+        if place_at == Some(target) || !pressed {
+            let gained = if place_at == Some(target) { now } else { now - last }.rotated(to_world);
+            body.velocity += gained.linear;
+            body.angular_velocity += gained.angular;
+        }
         let [velocity, angular_velocity] =
             drive::chase(tick, &body, target, controls, carrier.origin.rotation, pressed);
         let swing = Swing {
@@ -121,9 +149,43 @@ impl Hand {
             angular_velocity,
             shape,
             solid: self.solid,
-            cuts: self.solid && body.blade.is_some(),
         };
         (swing, HandOutput { place_at, solid: self.solid, stowed, blade, ..HandOutput::default() })
+    }
+
+    /// How the blade moves, as the player sees and means it. `swing` is the rigid hand's.
+    fn stroke(&self, tick: &Tick, side: Side, swing: &Swing, blade: Option<Capsule>, carrier: Carrier) -> Stroke {
+        let controls = &tick.controls.hands[side.index()];
+        let mut velocity = controls.motion.present_velocity.rotated(carrier.origin.rotation);
+        let rigid = Twist { linear: swing.velocity - self.carrier_velocity, angular: swing.angular_velocity };
+        let tip = swing.pose.rotation * swing.shape.b;
+        // A blade that is held back cuts no faster than it moves.
+        if self.blocked > 0.5 && rigid.at(tip).length() < velocity.at(tip).length() {
+            velocity = rigid;
+        }
+        Stroke {
+            side,
+            pose: carrier.origin * self.drawn(controls.grip_pose),
+            blade: blade.filter(|_| controls.tracked && !controls.guessed && !controls.jumped),
+            velocity,
+            carried: carrier.velocity,
+            head: carrier.origin.to_world(tick.controls.head.position),
+        }
+    }
+
+    /// What the engine must do for a hand that is to move as `swing` does in real time.
+    fn command(&mut self, tick: &Tick, swing: &Swing, origin: Pose, prepared: HandOutput) -> HandOutput {
+        let (mut velocity, mut angular_velocity) = (swing.velocity, swing.angular_velocity);
+        if tick.time_scale() != 1.0 {
+            let own = Twist { linear: velocity - self.carrier_velocity, angular: angular_velocity };
+            let next = (own * tick.real_dt).displace(swing.pose);
+            self.unscaled = Some((origin.inverse() * next, own.rotated(origin.rotation.inverse())));
+            let speed_up = if tick.is_frozen() { 0.0 } else { tick.time_scale().recip() };
+            velocity = (velocity * speed_up).clamp_length_max(ENGINE_SPEED);
+            angular_velocity = (angular_velocity * speed_up).clamp_length_max(ENGINE_SPIN);
+        }
+        self.last = HandOutput { velocity, angular_velocity, solid: swing.solid, ..prepared };
+        self.last
     }
 
     fn is_snagged(&mut self, tick: &Tick, pose: Pose, target: Pose) -> bool {
@@ -138,29 +200,34 @@ impl Hand {
 
 /// Drives both hands, together because their blades can meet.
 pub(crate) fn drive(tick: &Tick, hands: &mut [Hand; 2], bodies: [HandBody; 2], carrier: Carrier, out: &mut Output) {
+    let world = RealTime { world: tick.world, time_scale: tick.time_scale() };
+    let real = &Tick { world: &world, dt: tick.real_dt, ..*tick };
+    let real_carrier = Carrier { velocity: carrier.velocity * tick.time_scale(), ..carrier };
     let was_solid = hands.each_ref().map(|hand| hand.solid);
-    let prepared = Side::BOTH.map(|side| hands[side.index()].prepare(tick, side, bodies[side.index()], carrier));
+    let prepared = Side::BOTH.map(|side| hands[side.index()].prepare(real, side, bodies[side.index()], real_carrier));
     let mut swings = prepared.map(|(swing, _)| swing);
     // A hand that comes back must not appear inside the other's blade.
     if was_solid.contains(&false) && sweep::crossing(&swings, 0.0).is_some_and(|contact| contact.gap < 0.0) {
         let index = usize::from(was_solid[0]);
-        (hands[index].solid, swings[index].solid, swings[index].cuts) = (false, false, false);
+        (hands[index].solid, swings[index].solid) = (false, false);
     }
 
     let free = swings;
-    for contact in solver::keep_clear(tick, &mut swings, out) {
-        for (side, hand) in Side::BOTH.into_iter().zip(&mut *hands) {
-            if contact.involves(side) {
-                hand.blocked = 1.0;
-                hand.strikes.touch(tick, side, &free[side.index()], &contact, out);
-            }
+    let contacts = solver::keep_clear(real, &mut swings, out);
+    for (side, hand) in Side::BOTH.into_iter().zip(hands) {
+        let (index, controls) = (side.index(), &tick.controls.hands[side.index()]);
+        let stroke = hand.stroke(tick, side, &free[index], prepared[index].1.blade, carrier);
+        let drawn = hand.drawn(controls.grip_pose);
+        let last_drawn = hand.last_drawn.replace(drawn);
+        // The player's own motion sweeps the blade too. Turns and teleports don't.
+        let moved = Pose::at(-real_carrier.velocity * tick.real_dt);
+        let from = last_drawn.map_or(stroke.pose, |last| moved * carrier.origin * last);
+        hand.strikes.sweep_drawn(tick, &stroke, from);
+        for contact in contacts.iter().filter(|contact| contact.involves(side)) {
+            hand.blocked = 1.0;
+            hand.strikes.touch(tick, &free[index], *contact);
         }
-    }
-    for side in Side::BOTH {
-        let (hand, swing) = (&mut hands[side.index()], &swings[side.index()]);
-        hand.strikes.cut_crowds(tick, side, swing, out);
-        let Swing { velocity, angular_velocity, solid, .. } = *swing;
-        hand.last = HandOutput { velocity, angular_velocity, solid, ..prepared[side.index()].1 };
-        out.hands[side.index()] = hand.last;
+        hand.strikes.settle(tick, &stroke, out);
+        out.hands[index] = hand.command(tick, &swings[index], carrier.origin, prepared[index].1);
     }
 }

@@ -25,7 +25,6 @@ pub struct Swing {
     /// In the hand's space.
     pub shape: Capsule,
     pub solid: bool,
-    pub cuts: bool,
 }
 
 impl Swing {
@@ -36,11 +35,6 @@ impl Swing {
 
     fn shape_after(&self, seconds: f32) -> Capsule {
         self.shape.placed(self.pose_after(seconds))
-    }
-
-    /// The velocity that a point of the hand has when it is at `point`, after `seconds`.
-    pub fn velocity_at(&self, point: Vec3, seconds: f32) -> Vec3 {
-        self.velocity + self.angular_velocity.cross(point - self.pose_after(seconds).position)
     }
 
     /// The furthest that any of it moves in a second, seen from something moving at `frame`.

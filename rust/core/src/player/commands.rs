@@ -4,12 +4,12 @@ use glam::Vec3;
 
 use super::{Memory, Player};
 use crate::body::Physique;
-use crate::controls::Controls;
 use crate::input::{InputFrame, Side};
 use crate::math::Pose;
 use crate::output::Output;
 use crate::replay::{Header, RopeStart, Start};
 use crate::tick::Motion;
+use crate::tracking::Controls;
 use crate::world::{Anchor, BodyId, World};
 
 impl Player {
@@ -77,6 +77,7 @@ impl Player {
             velocity: body.velocity,
             origin_offset: rig.offset,
             yaw: rig.yaw,
+            forward: rig.forward,
             ropes: Side::BOTH.map(rope),
         }
     }
@@ -93,6 +94,7 @@ impl Player {
         self.physique.resize_to(standing, world, start.position);
         let memory = &mut self.memory;
         (memory.rig.offset, memory.rig.yaw, memory.rig.lift) = (start.origin_offset, start.yaw, self.controls.lift);
+        memory.rig.forward = start.forward;
         memory.last = Motion { position: start.position, velocity: start.velocity };
         (memory.arrived, memory.launched, memory.ways) = (false, true, Default::default());
         for (side, rope) in Side::BOTH.into_iter().zip(start.ropes) {

@@ -31,14 +31,14 @@ impl Memory {
 
         let last_state = self.state;
         self.choose_state(tick, motion, hoisted || launched, out);
-        let ground_normal = self.footing.ground().map(|ground| ground.normal);
+        let ground = self.footing.ground();
         self.drive(tick, motion, contacts.steep_slope(), out);
         if !matches!(self.state, State::Climb) {
-            grapple::pull(tick, &mut self.grapples, motion, ground_normal, out);
+            grapple::pull(tick, &mut self.grapples, motion, ground, out);
         }
         motion.velocity = motion.velocity.clamp_length_max(tick.top_speed());
 
-        contacts.stand_on(ground_normal);
+        contacts.stand_on(ground.map(|ground| ground.normal));
         let landing = self.footing.below.filter(|_| !self.footing.standing);
         if let Some(floor) = landing {
             contacts.add_floor(floor.normal, motion.position.y - floor.height, self.footing.carry);
@@ -57,6 +57,12 @@ impl Memory {
         }
     }
 
+    /// While time stands still the hands move and the body can't. Ropes and holds store none of that up.
+    pub(super) fn hold_still(&mut self, tick: &Tick, feet: Vec3, start: Vec3) {
+        self.climber.reseat(tick, self.rig.origin(feet));
+        self.grapples.iter_mut().filter_map(Grapple::rope_mut).for_each(|rope| rope.hold_still(feet - start));
+    }
+
     fn is_roped(&self) -> bool {
         self.grapples.iter().any(|grapple| grapple.rope().is_some())
     }
@@ -66,7 +72,7 @@ impl Memory {
         let (feet, origin) = (motion.position, self.rig.origin(motion.position));
         for side in Side::BOTH {
             let hindered = self.climber.holds(side) || self.head.cut_off;
-            let holder = Holder { feet, origin, shifted: feet - start, hindered };
+            let holder = Holder { feet, origin, shifted: feet - start, standing: self.footing.standing, hindered };
             self.grapples[side.index()].update(tick, holder, out);
         }
         let barred = self.external || self.head.cut_off;

@@ -16,7 +16,6 @@ use crate::body::jump::Jumper;
 use crate::body::wall::Walls;
 use crate::clearing::Lookout;
 use crate::climb::Climber;
-use crate::controls::Controls;
 use crate::grapple::Grapple;
 use crate::hand::{Hand, HandBody};
 use crate::input::{InputFrame, Side};
@@ -25,6 +24,7 @@ use crate::output::{Event, Output, Warning};
 use crate::settings::Settings;
 use crate::state::State;
 use crate::tick::Motion;
+use crate::tracking::Controls;
 use crate::tuning::Tuning;
 use crate::view::Rig;
 use crate::view::head::Head;
@@ -40,7 +40,10 @@ pub struct Senses<'a> {
     pub mass: f32,
     /// Downwards, in m/s².
     pub gravity: f32,
+    /// The tick's length in the game's seconds, which is 0 while time stands still.
     pub dt: f32,
+    /// Its length in real seconds.
+    pub real_dt: f32,
 }
 
 /// Everything that the player remembers from one tick to the next.

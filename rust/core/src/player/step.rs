@@ -9,7 +9,7 @@ use crate::hand::{self, Carrier, Hand};
 use crate::input::Side;
 use crate::math::{Pose, flat};
 use crate::output::{Output, Warning};
-use crate::tick::{Motion, Tick};
+use crate::tick::{Motion, SHORTEST_TICK, Tick};
 use crate::view::roomscale;
 use crate::world::World;
 
@@ -31,7 +31,8 @@ impl Player {
             }
             value
         };
-        let dt = number(senses.dt, senses.dt > 0.0, 1.0 / 60.0, "the tick length").max(1e-4);
+        let real_dt = number(senses.real_dt, senses.real_dt > 0.0, 1.0 / 60.0, "the tick length").max(1e-4);
+        let dt = number(senses.dt, senses.dt >= 0.0, real_dt, "the tick length").max(SHORTEST_TICK);
         let gravity = number(senses.gravity, true, 0.0, "gravity");
         let mass = number(senses.mass, senses.mass > 0.0, 70.0, "the mass");
         let mut motion = senses.body;
@@ -40,20 +41,29 @@ impl Player {
             motion = memory.last;
         }
         tuning.adopt(senses.tuning, &mut warn);
-        controls.update(&memory.interpret(senses.input, senses.settings), senses.settings, dt, &mut warn);
+        let input = memory.interpret(senses.input, senses.settings, dt > SHORTEST_TICK);
+        controls.update(&input, senses.settings, real_dt, &mut warn);
+        if dt > SHORTEST_TICK {
+            controls.update_buttons(&input);
+        }
         let ahead = Quat::from_rotation_y(memory.rig.yaw) * controls.head.forward();
         let ball = ball_around(*physique, motion.position, ahead, memory.footing.standing);
-        let world = &memory.lookout.look(world, ball, dt);
+        let world = &memory.lookout.look(world, ball, real_dt);
         physique.resize_to(Physique::of(tuning, controls), world, motion.position);
 
-        let tick = Tick { world, tuning, settings: senses.settings, controls, physique: *physique, dt, gravity, mass };
+        let settings = senses.settings;
+        let tick = Tick { world, tuning, settings, controls, physique: *physique, dt, real_dt, gravity, mass };
         out.impulses.clear();
         out.cut = None;
         memory.use_teleport(&tick, &mut motion, out);
         let start = motion.position;
         memory.notice_being_moved(motion, dt, out);
         let turn = memory.settle_view(&tick, &mut motion, out);
-        memory.move_body(&tick, &mut motion, start, out);
+        if tick.is_frozen() {
+            memory.hold_still(&tick, motion.position, start);
+        } else {
+            memory.move_body(&tick, &mut motion, start, out);
+        }
 
         let carrier = Carrier {
             origin: memory.rig.origin(motion.position),
@@ -98,6 +108,7 @@ impl Memory {
         }
 
         let stick = tick.controls.move_stick;
+        self.follow_pointing(tick);
         self.wish = Quat::from_rotation_y(self.heading(tick)) * Vec3::new(stick.x, 0.0, -stick.y);
         self.add_body_motion(tick, motion.position);
         self.follow_torso(tick, motion);
@@ -111,7 +122,7 @@ impl Memory {
 
     /// The heading to which the move stick is relative.
     pub(super) fn heading(&self, tick: &Tick) -> f32 {
-        self.rig.yaw + Self::steering(tick)
+        self.rig.yaw + self.steering(tick)
     }
 
     pub(super) fn head_position(&self, tick: &Tick, feet: Vec3) -> Vec3 {
@@ -120,7 +131,10 @@ impl Memory {
 
     /// Puts the torso over the feet, or the head itself if it would otherwise be in a wall.
     fn recenter(&mut self, tick: &Tick, feet: Vec3, out: &mut Output) {
-        let before = self.rig.origin(Vec3::ZERO).position;
+        let before = self.rig.origin(feet);
+        if tick.controls.face_forward {
+            self.rig.face_forward(tick.controls.head.heading());
+        }
         self.rig.lift = tick.controls.lift;
         self.rig.recenter(tick.controls, tick.tuning);
         let head = self.head_position(tick, feet);
@@ -128,7 +142,7 @@ impl Memory {
         self.rig.offset += self.head.way_out(tick, feet, head, f32::INFINITY);
         self.hands.iter_mut().for_each(Hand::recall);
         self.climber.reseat(tick, self.rig.origin(feet));
-        out.cut = Some(Pose::at(self.rig.origin(Vec3::ZERO).position - before) * out.cut.unwrap_or_default());
+        out.cut = Some(self.rig.origin(feet) * before.inverse() * out.cut.unwrap_or_default());
     }
 
     fn follow_torso(&mut self, tick: &Tick, motion: &mut Motion) {
@@ -141,7 +155,7 @@ impl Memory {
             && !self.head.cut_off;
         let slack = if is_still { tuning.follow_distance_still } else { tuning.follow_distance_moving };
         let torso = self.rig.torso(tick.controls, tuning);
-        if torso.length() > tick.scaled(slack) {
+        if torso.length() > tick.scaled(slack) && !tick.controls.awaits_recenter() {
             let feet = roomscale::follow(tick, motion.position, torso, self.footing.standing);
             self.rig.absorb(feet - motion.position);
             motion.position = feet;

@@ -5,12 +5,13 @@ use glam::Vec3;
 use super::{Memory, Player};
 use crate::body::footsteps::make_noise;
 use crate::comfort::gait::Gait;
+use crate::comfort::heading::HandHeading;
 use crate::comfort::latch::{Holding, Latches};
 use crate::comfort::teleport::{Arc, Teleporter};
-use crate::comfort::walk_gain::{self, WalkGain};
+use crate::comfort::walk_gain;
 use crate::grapple::Phase;
 use crate::input::{InputFrame, Side};
-use crate::math::{Pose, flat};
+use crate::math::Pose;
 use crate::output::{Event, Output};
 use crate::settings::{MoveDirection, Settings};
 use crate::tick::{Motion, Tick};
@@ -19,7 +20,7 @@ use crate::tick::{Motion, Tick};
 pub(super) struct Ways {
     latches: Latches,
     gait: Gait,
-    walk_gain: WalkGain,
+    pointing: HandHeading,
     teleporter: Teleporter,
 }
 
@@ -44,13 +45,17 @@ impl Player {
 }
 
 impl Memory {
-    /// `frame` as the player means it.
-    pub(super) fn interpret(&mut self, frame: &InputFrame, settings: &Settings) -> InputFrame {
+    /// `frame` as the player means it. While time stands still, no press is used up.
+    pub(super) fn interpret(&mut self, frame: &InputFrame, settings: &Settings, time_runs: bool) -> InputFrame {
         let holding = Side::BOTH.map(|side| Holding {
             rope: matches!(self.grapples[side.index()].phase, Phase::Flying(_) | Phase::Attached(_)),
             wall: self.climber.holds(side),
         });
-        let mut frame = self.ways.latches.apply(frame, holding, settings.toggle_grapple);
+        let (mut latches, away) = (self.ways.latches, frame.away);
+        let mut frame = latches.apply(frame, holding, settings.toggle_grapple);
+        if time_runs || away {
+            self.ways.latches = latches;
+        }
         if self.ways.teleporter.arc.is_some() {
             // A thumb that rolls sideways while it aims must not turn the view.
             frame.turn_stick = glam::Vec2::Y * frame.turn_stick.length();
@@ -58,18 +63,28 @@ impl Memory {
         frame
     }
 
+    pub(super) fn follow_pointing(&mut self, tick: &Tick) {
+        let (controls, pointing) = (tick.controls, &mut self.ways.pointing);
+        let hand = &controls.hands[tick.settings.move_side().index()];
+        if tick.settings.move_direction != MoveDirection::Hand || controls.new_space || !hand.tracked {
+            *pointing = HandHeading::default();
+        } else {
+            pointing.update(hand.aim_pose, hand.motion.moved.angular.y, controls.head_motion.moved.angular.y);
+        }
+    }
+
     /// The heading, in tracking space, to which the move stick is relative.
-    pub(super) fn steering(tick: &Tick) -> f32 {
+    pub(super) fn steering(&self, tick: &Tick) -> f32 {
         let hand = &tick.controls.hands[tick.settings.move_side().index()];
         let by_hand = tick.settings.move_direction == MoveDirection::Hand && hand.tracked && !tick.controls.desktop;
-        if by_hand { pointing(hand.aim_pose) } else { tick.controls.head.heading() }
+        if by_hand { self.ways.pointing.of(hand.aim_pose) } else { tick.controls.head.heading() }
     }
 
     /// Adds jogging and arm swings to the stick's wish, and walk gain to the real step.
     pub(super) fn add_body_motion(&mut self, tick: &Tick, feet: Vec3) {
         let origin = self.rig.origin(feet);
         self.wish = (self.wish + origin.rotation * self.ways.gait.wish(tick)).clamp_length_max(1.0);
-        let added = self.ways.walk_gain.wanted(tick, origin);
+        let added = walk_gain::wanted(tick, origin);
         if added != Vec3::ZERO && !self.climber.is_active() && !self.external && !self.head.cut_off {
             let head = self.head.guard(tick, self.head_position(tick, feet));
             self.rig.offset += walk_gain::allowed(tick, feet, head, added);
@@ -90,10 +105,4 @@ impl Memory {
         self.last = *motion;
         make_noise(tick, landing, tick.tuning.run_speed, out);
     }
-}
-
-/// Where a hand points, however the wrist is rolled. A sword held upright still has a heading.
-fn pointing(aim: Pose) -> f32 {
-    let level = flat(aim.forward());
-    if level.length() > 0.25 { crate::math::heading_of(level) } else { aim.heading() }
 }

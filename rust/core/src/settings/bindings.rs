@@ -2,7 +2,27 @@
 
 use std::collections::BTreeMap;
 
+use super::controller::{Controller, split_input};
 use crate::input::Side;
+
+/// What the default bindings depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub controller: Controller,
+    pub dominant: Side,
+    /// The hand whose stick moves.
+    pub moves: Side,
+}
+
+impl Layout {
+    /// False for a button that this kind of controller lacks.
+    pub fn has(self, device: Device, input: &str) -> bool {
+        device != Device::Headset || split_input(input).is_none_or(|(side, input)| self.controller.has(side, input))
+    }
+}
+
+/// Says whether a device has an input of some name. Only the engine knows.
+pub type IsReal<'a> = &'a dyn Fn(Device, &str) -> bool;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Device {
@@ -82,41 +102,66 @@ impl Action {
         [Self::GripLeft, Self::GripRight][side.index()]
     }
 
-    fn default_inputs(self, device: Device, dominant: Side) -> Vec<String> {
-        let (headset, keyboard, gamepad): (&[_], _, _) = match self {
-            Self::Jump => (&[(dominant, "ax_button"), (dominant, "primary_click")], "Space", "A"),
-            Self::Stomp => (&[(dominant, "by_button"), (dominant.other(), "primary_click")], "Ctrl", "B"),
-            Self::FireLeft => (&[(Side::Left, "trigger")], "Mouse Left", "Left Trigger"),
-            Self::FireRight => (&[(Side::Right, "trigger")], "Mouse Right", "Right Trigger"),
-            Self::GripLeft => (&[(Side::Left, "grip")], "Shift", "Left Shoulder"),
-            Self::GripRight => (&[(Side::Right, "grip")], "Shift", "Right Shoulder"),
-            Self::Teleport => (&[], "T", "Y"),
-            // Only left controllers have a menu button that a game may use.
-            Self::Menu => (&[(Side::Left, "menu_button"), (dominant.other(), "by_button")], "Escape", "Start"),
-            Self::Slash => (&[], "F", "X"),
-            Self::Tug => (&[], "Q", "Left Stick"),
-            Self::Crouch => (&[], "C", "Right Stick"),
-            Self::Forward => (&[], "W", ""),
-            Self::Back => (&[], "S", ""),
-            Self::Left => (&[], "A", ""),
-            Self::Right => (&[], "D", ""),
+    fn default_inputs(self, device: Device, layout: Layout) -> Vec<String> {
+        let (keyboard, gamepad) = match self {
+            Self::Jump => ("Space", "A"),
+            Self::Stomp => ("Ctrl", "B"),
+            Self::FireLeft => ("Mouse Left", "Left Trigger"),
+            Self::FireRight => ("Mouse Right", "Right Trigger"),
+            Self::GripLeft => ("Shift", "Left Shoulder"),
+            Self::GripRight => ("Shift", "Right Shoulder"),
+            Self::Teleport => ("T", "Y"),
+            Self::Menu => ("Escape", "Start"),
+            Self::Slash => ("F", "X"),
+            Self::Tug => ("Q", "Left Stick"),
+            Self::Crouch => ("C", "Right Stick"),
+            Self::Forward => ("W", ""),
+            Self::Back => ("S", ""),
+            Self::Left => ("A", ""),
+            Self::Right => ("D", ""),
         };
         let named = |name: &str| if name.is_empty() { Vec::new() } else { vec![name.into()] };
         match device {
-            Device::Headset => headset.iter().map(|(side, button)| format!("{}/{button}", side.name())).collect(),
+            Device::Headset => self.default_buttons(layout),
             Device::Keyboard => named(keyboard),
             Device::Gamepad => named(gamepad),
         }
     }
+
+    fn default_buttons(self, Layout { controller, dominant, moves }: Layout) -> Vec<String> {
+        let other = dominant.other();
+        let buttons: &[_] = match (self, controller) {
+            (Self::FireLeft, _) => &[(Side::Left, "trigger")],
+            (Self::FireRight, _) => &[(Side::Right, "trigger")],
+            (Self::GripLeft, _) => &[(Side::Left, "grip")],
+            (Self::GripRight, _) => &[(Side::Right, "grip")],
+            // People press a wand's pad down as they move with it, so that click does nothing.
+            (Self::Jump, Controller::Vive) => &[(moves.other(), "primary_click")],
+            (Self::Stomp, Controller::Vive) => &[(dominant, "menu_button")],
+            (Self::Jump, Controller::Wmr) => &[(dominant, "secondary_click"), (dominant, "primary_click")],
+            (Self::Stomp, Controller::Wmr) => &[(other, "secondary_click"), (other, "primary_click")],
+            (Self::Menu, Controller::Vive | Controller::Wmr) => &[(other, "menu_button")],
+            (Self::Jump, _) => &[(dominant, "ax_button"), (dominant, "primary_click")],
+            (Self::Stomp, _) => &[(dominant, "by_button"), (other, "primary_click")],
+            (Self::Menu, _) => &[(Side::Left, "menu_button"), (other, "by_button")],
+            _ => &[],
+        };
+        let present = buttons.iter().filter(|(side, button)| controller.has(*side, button));
+        present.map(|(side, button)| format!("{}/{button}", side.name())).collect()
+    }
 }
 
-/// The bindings that differ from the defaults. The defaults follow the dominant hand.
+/// The bindings that differ from the defaults. The defaults follow the controller and the dominant hand.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bindings(BTreeMap<(Device, Action), Vec<String>>);
 
 impl Bindings {
-    pub fn inputs(&self, device: Device, action: Action, dominant: Side) -> Vec<String> {
-        self.0.get(&(device, action)).cloned().unwrap_or_else(|| action.default_inputs(device, dominant))
+    /// A binding that was made for another kind of controller gives way to the defaults, if this kind has none of
+    /// its buttons.
+    pub fn inputs(&self, device: Device, action: Action, layout: Layout) -> Vec<String> {
+        let Some(bound) = self.0.get(&(device, action)) else { return action.default_inputs(device, layout) };
+        let present: Vec<_> = bound.iter().filter(|input| layout.has(device, input)).cloned().collect();
+        if present.is_empty() && !bound.is_empty() { action.default_inputs(device, layout) } else { present }
     }
 
     pub fn set(&mut self, device: Device, action: Action, inputs: Vec<String>) {
@@ -130,14 +175,14 @@ impl Bindings {
         device: Device,
         action: Action,
         input: &str,
-        dominant: Side,
+        layout: Layout,
     ) -> Option<Vec<(Action, Vec<String>)>> {
-        let mut freed = self.inputs(device, action, dominant);
+        let mut freed = self.inputs(device, action, layout);
         let had_it = freed.iter().any(|old| old == input);
         freed.retain(|old| old != input);
         let mut changes = vec![(action, vec![input.to_owned()])];
         for &other in Action::ALL.iter().filter(|&&other| other != action && !had_it) {
-            let mut inputs = self.inputs(device, other, dominant);
+            let mut inputs = self.inputs(device, other, layout);
             if let Some(index) = inputs.iter().position(|old| old == input) {
                 if other == Action::Menu && freed.is_empty() {
                     return None;

@@ -73,6 +73,10 @@ pub enum Problem {
     Clamped { name: &'static str, given: f32, used: f32 },
     #[error("{name} must be {expected}, not {given}; ignoring it")]
     Refused { name: String, expected: String, given: String },
+    #[error("{action} is bound to {input:?}, which the {device} does not have; ignoring that")]
+    NoSuchInput { action: &'static str, device: &'static str, input: String },
+    #[error("the menu would be left with no {device} button; keeping those that it has")]
+    MenuUnbound { device: &'static str },
 }
 
 impl Field {

@@ -2,12 +2,14 @@
 //! One table gives [`Settings`], its limits, the Godot resource and the menu's rows.
 
 mod bindings;
+mod controller;
 mod field;
 mod file;
 mod preset;
 mod profile;
 
-pub use bindings::{Action, Bindings, Device};
+pub use bindings::{Action, Bindings, Device, IsReal, Layout};
+pub use controller::{BUTTONS, Controller, split_input};
 pub use field::{Field, Kind, Problem, Range, SettingType, Value};
 pub use file::{FileProblem, SettingsFile};
 pub use preset::Preset;
@@ -73,6 +75,8 @@ macro_rules! with_settings_fields {
             swap_sticks: bool = false, "Swap sticks";
             /// One press fires the grapple and the next lets go, with no need to hold.
             toggle_grapple: bool = false, "Toggle grapples";
+            /// A sharp pull on a rope throws you towards its hook.
+            tug: bool = true, "Tug the ropes";
             /// The share of the move stick's travel that is ignored.
             move_dead_zone: f32 = 0.15, "Move dead zone", (0.0, 0.6, 0.05, "%");
             /// How strongly the controllers vibrate.
@@ -130,6 +134,11 @@ impl Settings {
     /// The hand whose stick moves. The other's turns and teleports.
     pub fn move_side(&self) -> Side {
         if self.swap_sticks { Side::Right } else { Side::Left }
+    }
+
+    /// What the default bindings are laid out for.
+    pub fn layout(&self, controller: Controller) -> Layout {
+        Layout { controller, dominant: self.dominant_side(), moves: self.move_side() }
     }
 
     /// How far seated mode raises tracking space, at a world scale of 1.

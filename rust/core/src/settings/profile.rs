@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::file::number_in;
-use super::{Action, Bindings, Device, Field, Kind, Problem, Settings, Value};
+use super::{Action, Bindings, Controller, Device, Field, IsReal, Kind, Problem, Settings, Value};
 
 const BINDINGS: &str = "bindings";
 
@@ -27,8 +27,8 @@ impl Profile {
         &self.bindings
     }
 
-    pub fn inputs(&self, device: Device, action: Action) -> Vec<String> {
-        self.bindings.inputs(device, action, self.values.dominant_side())
+    pub fn inputs(&self, device: Device, action: Action, controller: Controller) -> Vec<String> {
+        self.bindings.inputs(device, action, self.values.layout(controller))
     }
 
     pub fn saved(&self) -> &Map<String, Json> {
@@ -60,23 +60,37 @@ impl Profile {
         outcome
     }
 
-    /// A change by the game's code.
-    pub fn set_inputs(&mut self, device: Device, action: Action, inputs: Vec<String>) {
-        self.game_bindings.set(device, action, inputs.clone());
-        self.bindings.set(device, action, inputs);
+    /// A change by the game's code. Returns what it had to refuse.
+    pub fn set_inputs(&mut self, device: Device, action: Action, inputs: Vec<String>, is_real: IsReal) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        if let Some(inputs) = usable(device, action, inputs, is_real, &mut problems) {
+            self.game_bindings.set(device, action, inputs.clone());
+            self.bindings.set(device, action, inputs);
+        }
+        problems
     }
 
-    /// A change by the player. False if it was refused, because the menu could no longer be opened.
-    pub fn choose_input(&mut self, device: Device, action: Action, input: &str) -> bool {
-        let Some(changes) = self.bindings.rebound(device, action, input, self.values.dominant_side()) else {
-            return false;
-        };
+    /// A change by the player, who holds `controller`. If it is refused, nothing changes.
+    pub fn choose_input(
+        &mut self,
+        device: Device,
+        action: Action,
+        input: &str,
+        controller: Controller,
+        is_real: IsReal,
+    ) -> Result<(), Problem> {
+        let layout = self.values.layout(controller);
+        if !(is_real(device, input) && layout.has(device, input)) {
+            return Err(no_such_input(device, action, input));
+        }
+        let changes = self.bindings.rebound(device, action, input, layout);
+        let changes = changes.ok_or(Problem::MenuUnbound { device: device.name() })?;
         for (action, inputs) in changes {
             let devices = as_object(self.saved.entry(BINDINGS).or_insert(Json::Null));
             as_object(&mut devices[device.name()])[action.name()] = json!(inputs);
             self.bindings.set(device, action, inputs);
         }
-        true
+        Ok(())
     }
 
     /// Drops the player's choices, back to the game's values.
@@ -92,7 +106,7 @@ impl Profile {
     }
 
     /// Puts a file's choices in place of the player's present ones.
-    pub fn load(&mut self, saved: Map<String, Json>) -> Vec<Problem> {
+    pub fn load(&mut self, saved: Map<String, Json>, is_real: IsReal) -> Vec<Problem> {
         self.reset();
         let mut problems = Vec::new();
         for field in Settings::FIELDS {
@@ -110,34 +124,61 @@ impl Profile {
             problems.extend(outcome.err());
         }
         if let Some(bindings) = saved.get(BINDINGS) {
-            self.load_bindings(bindings, &mut problems);
+            self.load_bindings(bindings, is_real, &mut problems);
         }
         self.saved = saved;
         problems
     }
 
-    fn load_bindings(&mut self, devices: &Json, problems: &mut Vec<Problem>) {
-        let mut refuse = |name: String, expected: &str, given: &Json| {
-            problems.push(Problem::Refused { name, expected: expected.into(), given: given.to_string() });
+    fn load_bindings(&mut self, devices: &Json, is_real: IsReal, problems: &mut Vec<Problem>) {
+        let refused = |name: String, expected: &str, given: &Json| Problem::Refused {
+            name,
+            expected: expected.into(),
+            given: given.to_string(),
         };
         if !devices.is_object() {
-            return refuse(BINDINGS.into(), "an object", devices);
+            return problems.push(refused(BINDINGS.into(), "an object", devices));
         }
         for device in Device::ALL {
             let Some(actions) = devices.get(device.name()) else { continue };
             let path = format!("{BINDINGS}.{}", device.name());
             if !actions.is_object() {
-                refuse(path.clone(), "an object", actions);
+                problems.push(refused(path.clone(), "an object", actions));
             }
             for &action in Action::ALL {
                 let Some(inputs) = actions.get(action.name()) else { continue };
                 match serde_json::from_value(inputs.clone()) {
-                    Ok(inputs) => self.bindings.set(device, action, inputs),
-                    Err(_) => refuse(format!("{path}.{}", action.name()), "a list of names", inputs),
+                    Ok(inputs) => {
+                        if let Some(inputs) = usable(device, action, inputs, is_real, problems) {
+                            self.bindings.set(device, action, inputs);
+                        }
+                    }
+                    Err(_) => problems.push(refused(format!("{path}.{}", action.name()), "a list of names", inputs)),
                 }
             }
         }
     }
+}
+
+/// Those of `inputs` that are real. `None` if the action should keep the binding that it has.
+fn usable(
+    device: Device,
+    action: Action,
+    inputs: Vec<String>,
+    is_real: IsReal,
+    problems: &mut Vec<Problem>,
+) -> Option<Vec<String>> {
+    if inputs.is_empty() && action == Action::Menu {
+        problems.push(Problem::MenuUnbound { device: device.name() });
+        return None;
+    }
+    let (real, unreal): (Vec<_>, Vec<_>) = inputs.into_iter().partition(|input| is_real(device, input));
+    problems.extend(unreal.iter().map(|input| no_such_input(device, action, input)));
+    (unreal.is_empty() || !real.is_empty()).then_some(real)
+}
+
+fn no_such_input(device: Device, action: Action, input: &str) -> Problem {
+    Problem::NoSuchInput { action: action.name(), device: device.name(), input: input.into() }
 }
 
 fn as_object(json: &mut Json) -> &mut Json {

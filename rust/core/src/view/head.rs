@@ -28,7 +28,7 @@ impl Head {
     pub fn update(&mut self, tick: &Tick, feet: Vec3, head: Vec3) {
         self.look(tick, feet, head);
         // Black comes at once, since the eye is about to be inside; only clearing is eased.
-        self.fade = self.obscured.max(self.fade - tick.dt / tick.tuning.fade_time);
+        self.fade = self.obscured.max(self.fade - tick.real_dt / tick.tuning.fade_time);
     }
 
     pub fn look(&mut self, tick: &Tick, feet: Vec3, head: Vec3) {

@@ -1,12 +1,10 @@
 //! Where tracking space sits relative to the feet, and how it turns.
 
-use std::f32::consts::{PI, TAU};
-
 use glam::{Quat, Vec3};
 
-use crate::controls::Controls;
-use crate::math::{Pose, ease, facing, flat};
+use crate::math::{Pose, ease, facing, flat, wrap_angle};
 use crate::tick::Tick;
+use crate::tracking::Controls;
 use crate::tuning::Tuning;
 
 /// A snap turn fires past the first push, and can fire again once the stick is back inside the second.
@@ -21,6 +19,8 @@ pub struct Rig {
     pub offset: Vec3,
     pub yaw: f32,
     pub(crate) lift: f32,
+    /// The heading in tracking space that counts as forward. Only a recentre in the Stage space changes it.
+    pub(crate) forward: f32,
     snapped: bool,
 }
 
@@ -40,6 +40,11 @@ impl Rig {
 
     pub(crate) fn recenter(&mut self, controls: &Controls, tuning: &Tuning) {
         self.offset = flat(self.offset) - self.torso(controls, tuning);
+    }
+
+    /// Turns tracking space so that `heading` in it points where forward has pointed until now.
+    pub(crate) fn face_forward(&mut self, heading: f32) {
+        self.yaw = wrap_angle(self.yaw + std::mem::replace(&mut self.forward, heading) - heading);
     }
 
     /// The feet have been moved by `shift`; the view stays where it was.
@@ -74,7 +79,7 @@ impl Rig {
         // Relative to the feet, so that no precision is lost far from the world's origin.
         let head = self.origin(Vec3::ZERO).to_world(tick.controls.head.position);
         self.offset = Pose::turn_about(head, angle).to_world(self.offset);
-        self.yaw = (self.yaw + angle + PI).rem_euclid(TAU) - PI;
+        self.yaw = wrap_angle(self.yaw + angle);
         Some((Pose::turn_about(feet + head, angle), snap))
     }
 }

@@ -73,7 +73,7 @@ impl Run {
     pub fn tick(&mut self) {
         let (input, tuning, settings) = (&self.input, &Tuning::DEFAULT, &Settings::DEFAULT);
         let (body, hands) = (self.body, self.hands);
-        let senses = Senses { input, tuning, settings, body, hands, mass: 70.0, gravity: 9.8, dt: DT };
+        let senses = Senses { input, tuning, settings, body, hands, mass: 70.0, gravity: 9.8, dt: DT, real_dt: DT };
         let out = self.player.step(&HALL, &senses);
         self.body = Motion { position: out.position + out.velocity * DT, velocity: out.velocity };
         for (hand, out) in self.hands.iter_mut().zip(&out.hands) {

@@ -32,8 +32,10 @@ fn no_way_of_moving_allocates() {
                 hand.trigger = (3.0..3.1).contains(&time);
             }
             let (input, tuning, settings, hands) = (&input, &tuning, &settings, [HandBody::ABSENT; 2]);
-            let out =
-                player.step(&FLOOR, &Senses { input, tuning, settings, body, hands, mass: 70.0, gravity: 9.8, dt });
+            let out = player.step(
+                &FLOOR,
+                &Senses { input, tuning, settings, body, hands, mass: 70.0, gravity: 9.8, dt, real_dt: dt },
+            );
             body = Motion { position: out.position + out.velocity * dt, velocity: out.velocity };
             fastest = fastest.max(body.velocity.length());
             teleports += std::iter::from_fn(|| player.next_event()).filter(|&event| event == Event::Teleported).count();

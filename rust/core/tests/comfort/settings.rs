@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use freerun_core::input::Side;
+use freerun_core::settings::Controller::Unknown;
 use freerun_core::settings::*;
 use serde_json::{Value as Json, json};
 
@@ -15,6 +16,11 @@ struct Saved {
     file: SettingsFile,
 }
 
+/// Stands in for the engine, which knows the names of the inputs.
+fn is_real(_: Device, input: &str) -> bool {
+    !input.contains("nothing")
+}
+
 fn saved(bytes: impl AsRef<[u8]>) -> Saved {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("settings.json");
@@ -24,7 +30,7 @@ fn saved(bytes: impl AsRef<[u8]>) -> Saved {
 
 fn load(bytes: impl AsRef<[u8]>) -> (Profile, Vec<String>) {
     let mut profile = Profile::default();
-    let problems = profile.load(saved(bytes).file.read().unwrap());
+    let problems = profile.load(saved(bytes).file.read().unwrap(), &is_real);
     (profile, problems.iter().map(Problem::to_string).collect())
 }
 
@@ -65,7 +71,7 @@ fn a_new_player_has_the_standard_preset_and_the_others_differ_as_promised() {
 fn only_the_players_choices_are_saved_and_a_reset_goes_back_to_the_games() {
     let mut profile = Profile::default();
     profile.set(field("walk_gain"), Value::Number(2.0)).unwrap();
-    profile.set_inputs(Device::Keyboard, Action::Jump, vec!["J".into()]);
+    profile.set_inputs(Device::Keyboard, Action::Jump, vec!["J".into()], &is_real);
     profile.preview(field("vignette"), Value::Number(0.1)).unwrap();
     profile.choose(field("move_dead_zone"), Value::Number(0.35)).unwrap();
     profile.choose(field("seated"), Value::Number(1.0)).unwrap_err();
@@ -73,7 +79,7 @@ fn only_the_players_choices_are_saved_and_a_reset_goes_back_to_the_games() {
 
     profile.reset();
     assert_eq!(*profile.values(), Settings { walk_gain: 2.0, ..Settings::DEFAULT });
-    assert_eq!(profile.inputs(Device::Keyboard, Action::Jump), ["J"]);
+    assert_eq!(profile.inputs(Device::Keyboard, Action::Jump, Unknown), ["J"]);
     assert!(profile.saved().is_empty());
 }
 
@@ -84,7 +90,7 @@ fn the_first_version_loads_the_same_however_notepad_saved_it() {
     let dominant_hand = DominantHand::Left;
     let expected = Settings { dominant_hand, eye_height: 1.52, seated: true, vignette: 0.85, ..Settings::DEFAULT };
     assert_eq!(*plain.values(), expected);
-    assert_eq!(plain.inputs(Device::Headset, Action::Jump), ["left/ax_button"]);
+    assert_eq!(plain.inputs(Device::Headset, Action::Jump, Unknown), ["left/ax_button"]);
 
     let text = format!("\u{feff}{}", FIRST_VERSION.replace('\n', "\r\n"));
     assert_eq!(load(&text).0, plain);
@@ -119,9 +125,9 @@ fn saving_keeps_what_a_later_version_wrote_and_leaves_no_draft() {
     let later = json!({"version": 7, "gills": [1, 2], "bindings": {"gloves": {"jump": []}, "keyboard": {"dive": []}}});
     let mut saved = saved(later.to_string());
     let mut profile = Profile::default();
-    assert_eq!(profile.load(saved.file.read().unwrap()), []);
+    assert_eq!(profile.load(saved.file.read().unwrap(), &is_real), []);
     profile.choose(field("seated"), Value::Flag(true)).unwrap();
-    profile.choose_input(Device::Keyboard, Action::Jump, "J");
+    profile.choose_input(Device::Keyboard, Action::Jump, "J", Unknown, &is_real).unwrap();
     saved.file.write(profile.saved()).unwrap();
 
     let mut expected = later;
@@ -176,20 +182,21 @@ fn a_file_that_cant_be_read_is_not_written() {
 #[test]
 fn default_buttons_follow_the_dominant_hand() {
     let bindings = Bindings::default();
-    assert_eq!(bindings.inputs(Device::Headset, Action::Jump, Side::Left), ["left/ax_button", "left/primary_click"]);
-    assert_eq!(bindings.inputs(Device::Headset, Action::Menu, Side::Left), ["left/menu_button", "right/by_button"]);
-    assert_eq!(bindings.inputs(Device::Headset, Action::FireLeft, Side::Left), ["left/trigger"]);
+    let layout = Layout { controller: Unknown, dominant: Side::Left, moves: Side::Left };
+    assert_eq!(bindings.inputs(Device::Headset, Action::Jump, layout), ["left/ax_button", "left/primary_click"]);
+    assert_eq!(bindings.inputs(Device::Headset, Action::Menu, layout), ["left/menu_button", "right/by_button"]);
+    assert_eq!(bindings.inputs(Device::Headset, Action::FireLeft, layout), ["left/trigger"]);
 }
 
 #[test]
 fn taking_another_actions_button_swaps_them_and_the_menu_is_never_stranded() {
     let mut profile = Profile::default();
-    assert!(profile.choose_input(Device::Keyboard, Action::Jump, "Escape"));
-    assert_eq!(profile.inputs(Device::Keyboard, Action::Jump), ["Escape"]);
-    assert_eq!(profile.inputs(Device::Keyboard, Action::Menu), ["Space"]);
+    assert!(profile.choose_input(Device::Keyboard, Action::Jump, "Escape", Unknown, &is_real).is_ok());
+    assert_eq!(profile.inputs(Device::Keyboard, Action::Jump, Unknown), ["Escape"]);
+    assert_eq!(profile.inputs(Device::Keyboard, Action::Menu, Unknown), ["Space"]);
 
     let before = profile.clone();
-    assert!(!profile.choose_input(Device::Headset, Action::Teleport, "left/by_button"));
+    assert!(profile.choose_input(Device::Headset, Action::Teleport, "left/by_button", Unknown, &is_real).is_err());
     assert_eq!(profile, before);
 }
 
@@ -197,4 +204,29 @@ fn taking_another_actions_button_swaps_them_and_the_menu_is_never_stranded() {
 fn numbers_in_quotes_are_numbers() {
     let (profile, problems) = load(r#"{"version": "1", "eye_height": " 1.52"}"#);
     assert_eq!((profile.values().eye_height, problems), (1.52, vec![]));
+}
+
+#[test]
+fn a_saved_binding_that_names_nothing_is_reported_ignored_and_kept() {
+    let text = r#"{"bindings": {"keyboard": {"jump": ["nothing", "J"], "stomp": ["nothing"], "menu": [], "tug": []}}}"#;
+    let (profile, problems) = load(text);
+    let inputs = [Action::Jump, Action::Stomp, Action::Menu, Action::Tug]
+        .map(|it| profile.inputs(Device::Keyboard, it, Unknown));
+    assert_eq!(inputs, [&["J"][..], &["Ctrl"], &["Escape"], &[]]);
+    assert_eq!(problems.len(), 3, "{problems:?}");
+    assert_eq!(profile.saved()["bindings"]["keyboard"]["stomp"], json!(["nothing"]));
+}
+
+#[test]
+fn the_menu_has_a_button_on_every_controller_whatever_it_was_bound_to() {
+    for controller in Controller::ALL {
+        for (side, button) in Side::BOTH.into_iter().flat_map(|side| BUTTONS.map(|button| (side, button))) {
+            let mut profile = Profile::default();
+            profile.set_inputs(Device::Headset, Action::Menu, vec![format!("{}/{button}", side.name())], &is_real);
+            let inputs = profile.inputs(Device::Headset, Action::Menu, controller);
+            let is_present =
+                |input: &String| split_input(input).is_some_and(|(side, button)| controller.has(side, button));
+            assert!(!inputs.is_empty() && inputs.iter().all(is_present), "{controller:?}: {inputs:?}");
+        }
+    }
 }

@@ -1,23 +1,14 @@
 //! One thing that can be pressed, and its name in the settings.
 
 use freerun_core::input::Side;
-use freerun_core::settings::Device;
+use freerun_core::settings::{BUTTONS, Controller, Device, split_input};
 use godot::classes::{
     DisplayServer, InputEvent, InputEventJoypadButton, InputEventJoypadMotion, InputEventKey, InputEventMouseButton, Os,
 };
-use godot::global::{JoyAxis, JoyButton, Key, MouseButton};
+use godot::global::{JoyAxis, JoyButton, Key, KeyModifierMask, MouseButton};
 use godot::prelude::*;
 
-/// The buttons of Godot's default OpenXR action map, and what a player calls them on the left and the right.
-const CONTROLLER: [(&str, [&str; 2]); 7] = [
-    ("trigger", ["Left trigger", "Right trigger"]),
-    ("grip", ["Left grip", "Right grip"]),
-    ("ax_button", ["Left A/X", "Right A"]),
-    ("by_button", ["Left B/Y", "Right B"]),
-    ("primary_click", ["Left stick click", "Right stick click"]),
-    ("secondary_click", ["Left pad click", "Right pad click"]),
-    ("menu_button", ["Left menu", "Right menu"]),
-];
+use super::Controllers;
 
 const NAMED: [(&str, Switch); 23] = [
     ("Mouse Left", Switch::Mouse(MouseButton::LEFT)),
@@ -60,21 +51,33 @@ impl Switch {
     pub fn named(device: Device, name: &str) -> Option<Self> {
         let name = name.trim();
         if device == Device::Headset {
-            let (hand, action) = name.split_once('/')?;
-            let side = Side::BOTH.into_iter().find(|side| side.name().eq_ignore_ascii_case(hand))?;
-            return Some(Self::Controller(side, action.into()));
+            return split_input(name).map(|(side, action)| Self::Controller(side, action.into()));
         }
         let listed =
             NAMED.into_iter().find(|(own, switch)| switch.device() == device && own.eq_ignore_ascii_case(name));
         listed.map(|(_, switch)| switch).or_else(|| {
             let key = Os::singleton().find_keycode_from_string(name);
-            (device == Device::Keyboard && key != Key::NONE).then_some(Self::Key(key))
+            // A chord such as "Ctrl+J" is no one key, and would never be seen pressed.
+            let is_chord = key.ord() as u64 & KeyModifierMask::MODIFIER_MASK.ord() != 0;
+            (device == Device::Keyboard && key != Key::NONE && !is_chord).then_some(Self::Key(key))
         })
+    }
+
+    /// Whether `device` has an input of this name. On a headset that may be one of the game's own actions.
+    pub fn is_real(device: Device, name: &str) -> bool {
+        match Self::named(device, name) {
+            Some(Self::Controller(side, action)) => {
+                Controller::is_standard(&action.to_string())
+                    || super::action_map::has_input(&action)
+                    || !Controllers::find().input(side, &action).is_nil()
+            }
+            other => other.is_some(),
+        }
     }
 
     /// Every button that a controller may have.
     pub fn on_controllers() -> impl Iterator<Item = Self> {
-        Side::BOTH.into_iter().flat_map(|side| CONTROLLER.map(|(action, _)| Self::Controller(side, action.into())))
+        Side::BOTH.into_iter().flat_map(|side| BUTTONS.map(|action| Self::Controller(side, action.into())))
     }
 
     /// The switch that an event is about, and how far it is pressed, from 0 to 1.
@@ -115,11 +118,10 @@ impl Switch {
     }
 
     /// What the player sees on it.
-    pub fn label(&self) -> String {
+    pub fn label(&self, controller: Controller) -> String {
         match self {
             Self::Controller(side, action) => {
-                let known = CONTROLLER.iter().find(|(name, _)| action == name);
-                known.map_or_else(|| self.name(), |(_, labels)| labels[side.index()].into())
+                controller.label(*side, &action.to_string()).map_or_else(|| self.name(), String::from)
             }
             // Elsewhere Godot knows no layout, and reports the question as an error.
             Self::Key(key) if has_keyboard_layouts() => {

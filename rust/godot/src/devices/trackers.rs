@@ -5,15 +5,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use freerun_core::input::Side;
 use freerun_core::math::Pose;
-use freerun_core::settings::Settings;
+use freerun_core::settings::{Controller, Settings};
 use glam::Vec2;
+use godot::classes::xr_pose::TrackingConfidence;
 use godot::classes::{Input, XrPose, XrPositionalTracker, XrServer};
 use godot::prelude::*;
 
 use crate::convert::ToGlam;
 use crate::support::name;
 
-/// Counts the trackers' comings and goings, so that they need not be looked up in every frame.
+/// Counts the trackers' comings, goings and changes of profile, so that they need not be looked up in every frame.
 static EPOCH: AtomicU64 = AtomicU64::new(1);
 
 /// Must be called for any node that keeps [`Trackers`] or [`Controllers`]. Its `_on_trackers_changed` must call
@@ -25,10 +26,16 @@ pub fn watch_trackers(node: &Gd<impl Inherits<Node>>) {
             server.connect(signal, &handler);
         }
     }
-    note_tracker_change();
+    note_tracker_change(node);
 }
 
-pub fn note_tracker_change() {
+pub fn note_tracker_change(node: &Gd<impl Inherits<Node>>) {
+    let handler = node.callable("_on_trackers_changed").unbind(1);
+    for mut hand in Side::BOTH.into_iter().filter_map(|side| XrServer::singleton().get_tracker(tracker_name(side))) {
+        if hand.has_signal("profile_changed") && !hand.is_connected("profile_changed", &handler) {
+            hand.connect("profile_changed", &handler);
+        }
+    }
     EPOCH.fetch_add(1, Ordering::Relaxed);
 }
 
@@ -38,6 +45,7 @@ struct Tracker {
     device: Option<Gd<XrPositionalTracker>>,
     /// A tracker never replaces or removes a pose.
     poses: [OnceCell<Gd<XrPose>>; 2],
+    kind: Controller,
     epoch: u64,
 }
 
@@ -57,8 +65,10 @@ impl Tracker {
     fn refresh(&mut self, name: &StringName) {
         let epoch = EPOCH.load(Ordering::Relaxed);
         if self.epoch != epoch {
-            let device = XrServer::singleton().get_tracker(name).and_then(|found| found.try_cast().ok());
-            *self = Self { device, epoch, ..Self::default() };
+            let found = XrServer::singleton().get_tracker(name);
+            let device = found.and_then(|found| found.try_cast::<XrPositionalTracker>().ok());
+            let profile = device.as_ref().map(|device| device.get_tracker_profile().to_string()).unwrap_or_default();
+            *self = Self { device, kind: Controller::of_profile(&profile), epoch, ..Self::default() };
         }
     }
 
@@ -74,9 +84,31 @@ impl Tracker {
             None => read(&device.get_pose(name!("default"))?),
         }
     }
+
+    /// Whether the runtime only guesses the pose that `transform` gives for `slot`.
+    fn is_guessed(&self, slot: usize) -> bool {
+        let is_low = |pose: &Gd<XrPose>| pose.get_tracking_confidence() == TrackingConfidence::LOW;
+        let default = || self.device.as_ref()?.get_pose(name!("default"));
+        self.poses[slot].get().map_or_else(|| default().as_ref().is_some_and(is_low), is_low)
+    }
 }
 
 impl Controllers {
+    pub fn find() -> Self {
+        let mut controllers = Self::default();
+        controllers.refresh();
+        controllers
+    }
+
+    /// The kind that the player holds. One of a pair may be asleep.
+    pub fn kind(&self) -> Controller {
+        self.0.iter().map(|hand| hand.kind).rfind(|&kind| kind != Controller::Unknown).unwrap_or_default()
+    }
+
+    pub fn kind_in(&self, side: Side) -> Controller {
+        self.0[side.index()].kind
+    }
+
     pub fn refresh(&mut self) {
         for side in Side::BOTH {
             self.0[side.index()].refresh(tracker_name(side));
@@ -117,6 +149,14 @@ impl Trackers {
 
     pub fn head(&self) -> Option<Pose> {
         self.pose(self.head.transform(0, name!("default"))?)
+    }
+
+    pub fn is_head_guessed(&self) -> bool {
+        self.head.is_guessed(0)
+    }
+
+    pub fn is_hand_guessed(&self, side: Side) -> bool {
+        self.controllers.0[side.index()].is_guessed(1)
     }
 
     pub fn aim(&self, side: Side) -> Option<Pose> {

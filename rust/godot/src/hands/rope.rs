@@ -131,11 +131,26 @@ impl FreerunRope {
     fn hang(&mut self, path: &[Vec3]) {
         let span: f32 = path.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
         let length = if self.length.is_finite() { self.length } else { 0.0 };
-        self.draw(path, Shape { slack: length - span, ..Shape::default() }, strain(span, length));
+        self.draw_with(
+            self.points_wanted(),
+            path,
+            Shape { slack: length - span, ..Shape::default() },
+            strain(span, length),
+        );
     }
 
-    /// `path` is in the world, and `strain` runs from 0 to 1.
+    fn points_wanted(&self) -> usize {
+        self.point_count.clamp(*POINTS.start(), *POINTS.end()) as usize
+    }
+
+    /// Draws a grapple's rope. `path` is in the world, and `strain` runs from 0 to 1.
     pub(crate) fn draw(&mut self, path: &[Vec3], shape: Shape, strain: f32) {
+        // Every bend needs a point, or the rope would cut through what it is wound round.
+        let count = path.len().next_multiple_of(self.points_wanted());
+        self.draw_with(count, path, shape, strain);
+    }
+
+    fn draw_with(&mut self, count: usize, path: &[Vec3], shape: Shape, strain: f32) {
         let own = self.base().is_inside_tree().then(|| self.base().get_global_transform());
         let to_local = own.map(|own| Affine3A::from_mat3_translation(own.basis.glam(), own.origin.glam()).inverse());
         let Some(to_local) = to_local.filter(|to_local| to_local.is_finite() && path.len() >= 2) else {
@@ -144,7 +159,7 @@ impl FreerunRope {
         };
         let was_hidden = self.points.is_empty();
         self.strain = strain;
-        self.points.resize(self.point_count.clamp(*POINTS.start(), *POINTS.end()) as usize, Vec3::ZERO);
+        self.points.resize(count, Vec3::ZERO);
         trace(&mut self.points, path, shape);
 
         self.make_pieces();

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use freerun_core::comfort::panel::Placement;
-use freerun_core::settings::Action;
+use freerun_core::settings::{Action, Controller};
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 
@@ -12,7 +12,7 @@ use super::FreerunMenu;
 use super::board::Board;
 use super::layout::Layout;
 use super::session::{Outcome, Scene, Session};
-use crate::devices::{Buttons, Controllers, FreerunDesk, Reason, Trackers};
+use crate::devices::{Buttons, Controllers, FreerunDesk, Reason, Trackers, real_frame_seconds};
 use crate::groups;
 use crate::settings::{FreerunSettings, SettingsLink};
 use crate::support::{Weak, refuse};
@@ -21,6 +21,8 @@ pub struct Watch {
     link: SettingsLink,
     buttons: Buttons,
     controllers: Controllers,
+    /// The kind that `buttons` are bound for.
+    controller: Controller,
     desk: Weak<FreerunDesk>,
     was_pressed: bool,
     /// The controls may no longer show the settings.
@@ -44,9 +46,17 @@ impl FreerunMenu {
     pub(super) fn start(&mut self) {
         if self.watch.is_none() {
             let desk = FreerunDesk::under(&mut self.base_mut());
-            let (link, buttons, controllers) = Default::default();
-            self.watch =
-                Some(Watch { link, buttons, controllers, desk, was_pressed: true, outdated: true, in_session: false });
+            let (link, buttons, controllers, controller) = Default::default();
+            self.watch = Some(Watch {
+                link,
+                buttons,
+                controllers,
+                controller,
+                desk,
+                was_pressed: true,
+                outdated: true,
+                in_session: false,
+            });
         }
         crate::devices::watch_trackers(&self.base());
         let mut node = self.base_mut();
@@ -155,7 +165,7 @@ impl FreerunMenu {
 
     /// Puts the board in its place and reads the devices. `None` while the menu is closed.
     fn survey(&mut self) -> Option<Scene> {
-        let dt = self.base().get_process_delta_time() as f32;
+        let dt = real_frame_seconds(self.base().get_process_delta_time());
         let mut desk = self.desk()?;
         let (watch, parts) = (self.watch.as_mut()?, self.parts.as_mut()?);
         watch.in_session = self.is_open;
@@ -198,13 +208,21 @@ impl FreerunMenu {
 impl Watch {
     fn follow_settings(&mut self, own: Option<Gd<FreerunSettings>>, parent: Option<Gd<Node>>) {
         self.link.refresh(own, parent);
-        self.buttons.bind(&self.link.resource().bind().profile, |action| action == Action::Menu);
+        self.follow_bindings();
+    }
+
+    fn follow_bindings(&mut self) {
+        self.controller = self.controllers.kind();
+        self.buttons.bind(&self.link.resource().bind().profile, self.controller, |action| action == Action::Menu);
         self.outdated = true;
     }
 
     fn is_button_pressed(&mut self, mut desk: Gd<FreerunDesk>) -> bool {
         let on_desk = self.buttons.read_desk(&mut desk.bind_mut());
         self.controllers.refresh();
+        if self.controller != self.controllers.kind() {
+            self.follow_bindings();
+        }
         let is_down = on_desk.with(self.buttons.read_controllers(&self.controllers)).has(Action::Menu);
         let is_taken = Reason::Rebinding.applies() || Reason::Away.applies();
         !std::mem::replace(&mut self.was_pressed, is_down || is_taken) && is_down && !is_taken

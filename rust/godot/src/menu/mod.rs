@@ -126,10 +126,10 @@ impl FreerunMenu {
         }
     }
 
-    /// Internal: a tracker has come or gone.
-    #[func]
-    fn _on_trackers_changed() {
-        crate::devices::note_tracker_change();
+    /// Internal: a tracker has come, gone or changed its profile.
+    #[func(gd_self)]
+    fn _on_trackers_changed(this: Gd<Self>) {
+        crate::devices::note_tracker_change(&this);
     }
 
     #[func]

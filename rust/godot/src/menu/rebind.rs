@@ -1,6 +1,6 @@
 //! The Buttons tab: press an action, and then the button that should do it.
 
-use freerun_core::settings::{Action, Device, Profile};
+use freerun_core::settings::{Action, Controller, Device, Profile};
 use godot::classes::node::AutoTranslateMode;
 use godot::classes::{Button, GridContainer, HBoxContainer, TabBar};
 use godot::global::Key;
@@ -29,8 +29,6 @@ struct Capture {
     action: Action,
     seconds_left: f32,
     controllers: Buttons,
-    /// Every button has been up since the question was asked.
-    armed: bool,
 }
 
 impl ButtonsTab {
@@ -55,7 +53,7 @@ impl ButtonsTab {
         Self { layout, desk_device, grid, buttons, device: Device::Keyboard, capture: None }
     }
 
-    pub fn show(&mut self, profile: &Profile, in_headset: bool) {
+    pub fn show(&mut self, profile: &Profile, in_headset: bool, controller: Controller) {
         if !(self.desk_device.is_instance_valid() && self.grid.is_instance_valid()) {
             return;
         }
@@ -71,10 +69,15 @@ impl ButtonsTab {
         for (&action, button) in
             Action::ALL.iter().zip(&mut self.buttons).filter(|(_, button)| button.is_instance_valid())
         {
-            let switches = profile.inputs(device, action).into_iter().filter_map(|name| Switch::named(device, &name));
-            let mut labels: Vec<_> = switches.map(|switch| translate(&switch.label())).collect();
+            let inputs = profile.inputs(device, action, controller);
+            let switches = inputs.iter().filter_map(|name| Switch::named(device, name));
+            let mut labels: Vec<_> = switches.map(|switch| translate(&switch.label(controller))).collect();
             if (device, action) == (Device::Headset, Action::Teleport) {
-                labels.push(translate("Turn stick forward"));
+                labels.push(translate(if controller == Controller::Vive {
+                    "Turn pad forward"
+                } else {
+                    "Turn stick forward"
+                }));
             }
             button.set_text(&format!("{}\n{}", translate(action.label()), labels.join(", ")));
             button.set_visible(device.actions().contains(&action));
@@ -86,19 +89,20 @@ impl ButtonsTab {
     }
 
     pub fn ask_for(&mut self, action: Action) {
-        let controllers = Buttons::fixed(Switch::on_controllers().map(|switch| (action, switch)));
-        self.capture = Some(Capture { action, seconds_left: PATIENCE, controllers, armed: false });
+        let mut controllers = Buttons::fixed(Switch::on_controllers().map(|switch| (action, switch)));
+        // The trigger that asked is still down, and a grip may be for as long as the controller is held.
+        controllers.ignore_held();
+        self.capture = Some(Capture { action, seconds_left: PATIENCE, controllers });
         self.layout.ask(action.label(), "Press the button that should do this, or wait to leave it as it is.", "");
     }
 
     pub fn listen(&mut self, scene: &mut Scene) {
         let Some(capture) = &mut self.capture else { return };
         capture.seconds_left -= scene.dt;
-        let is_any_down = capture.controllers.read_controllers(&scene.trackers.controllers).has(capture.action);
-        capture.armed |= !is_any_down;
+        capture.controllers.read_controllers(&scene.trackers.controllers);
         let on_desk = scene.events.iter().filter(|event| !event.is_echo()).filter_map(Switch::of_event);
         let on_desk = on_desk.filter(|&(_, pressure)| Switch::is_down(pressure, false)).map(|(switch, _)| switch);
-        let pressed: Vec<_> = capture.controllers.down().filter(|_| capture.armed).cloned().chain(on_desk).collect();
+        let pressed: Vec<_> = capture.controllers.down().cloned().chain(on_desk).collect();
 
         let action = capture.action;
         let escaped = action != Action::Menu && pressed.contains(&Switch::Key(Key::ESCAPE));
@@ -110,7 +114,8 @@ impl ButtonsTab {
             if scene.settings.bind_mut().choose_binding(device, name, input) {
                 self.stop();
             } else {
-                (capture.armed, capture.seconds_left) = (false, PATIENCE);
+                capture.controllers.ignore_held();
+                capture.seconds_left = PATIENCE;
                 self.layout.ask(action.label(), "That button opens this menu. Press another one.", "");
             }
         }

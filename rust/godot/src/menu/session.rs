@@ -108,7 +108,7 @@ impl Session {
         if scene.outdated {
             let profile = scene.settings.bind().profile.clone();
             self.tabs.show(profile.values(), in_headset);
-            self.buttons_tab.show(&profile, in_headset);
+            self.buttons_tab.show(&profile, in_headset, scene.trackers.controllers.kind());
         }
         self.layout.explain(self.cursor.hovered().or_else(|| self.board.viewport.gui_get_focus_owner()));
         outcome

@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::{FreerunPlayer, chosen};
 use crate::convert::{ToEngine, ToGlam};
-use crate::devices::Reason;
+use crate::devices::{Reason, real_frame_seconds};
 use crate::hands::FreerunGrapple;
 use crate::settings::FreerunSettings;
 
@@ -44,7 +44,7 @@ impl FreerunPlayer {
             camera.set_transform(head.filter(|_| follows || !replaying).unwrap_or(controls.head).engine());
         }
 
-        let seconds = self.base().get_process_delta_time() as f32;
+        let seconds = real_frame_seconds(self.base().get_process_delta_time());
         for side in Side::BOTH {
             let (input, last) = (&live.hands[side.index()], &controls.hands[side.index()]);
             let fresh = |pose: Option<Pose>| controls.check_hand(pose).ok().filter(|_| !replaying && !away);

@@ -63,6 +63,10 @@ pub struct FreerunPlayer {
     #[export]
     #[init(val = true)]
     pause_when_away: bool,
+    /// Quits the game when the OpenXR runtime says to, after sending `NOTIFICATION_WM_CLOSE_REQUEST` to every node.
+    #[export]
+    #[init(val = true)]
+    quit_with_runtime: bool,
     /// Sets the physics rate to the headset's refresh rate, so that each frame has one tick.
     #[export]
     #[init(val = true)]
@@ -107,6 +111,7 @@ pub struct FreerunPlayer {
     respawn_point: Option<Pose>,
     /// The player has been given a place, by game code or by its first tick.
     placed: bool,
+    forces_suspended: bool,
     base: Base<RigidBody3D>,
 }
 

@@ -1,7 +1,9 @@
-//! What the runtime says of the player: whether they are there, and how fast their display runs.
+//! What the runtime says: whether the player is there, how fast their display runs, and when to recentre or quit.
 
+use godot::classes::notify::NodeNotification;
 use godot::classes::open_xr_interface::SessionState;
-use godot::classes::{Engine, OpenXrInterface, XrServer};
+use godot::classes::xr_interface::PlayAreaMode;
+use godot::classes::{Engine, OpenXrInterface, ProjectSettings, XrServer};
 use godot::prelude::*;
 
 use super::FreerunPlayer;
@@ -10,6 +12,8 @@ use crate::devices::{Claim, Reason, settle_pause};
 
 /// A runtime that doesn't know its rate says 0.
 const BELIEVABLE_RATES: std::ops::RangeInclusive<f32> = 45.0..=240.0;
+/// The Stage space, among the choices of `xr/openxr/reference_space`. Its default is text, and a choice a number.
+const STAGE_SETTING: &str = "1";
 
 #[derive(Default)]
 pub struct Presence {
@@ -22,6 +26,7 @@ pub struct Presence {
 pub fn listen(player: &Gd<Node>) {
     let Some(mut openxr) = openxr() else { return };
     let presence = |present: bool| player.callable("_on_presence").bind(vslice![present]);
+    let id = player.instance_id();
     let rate = player.callable("_on_refresh_rate");
     // A headset that is taken off loses the focus first, and then goes through the other two.
     for (signal, handler) in [
@@ -31,7 +36,8 @@ pub fn listen(player: &Gd<Node>) {
         ("session_stopping", presence(false)),
         ("session_begun", rate.bind(vslice![0.0])),
         ("refresh_rate_changed", rate.clone()),
-        ("pose_recentered", player.callable("recenter")),
+        ("pose_recentered", player.callable("_on_pose_recentered")),
+        ("instance_exiting", player.linked_callable("quit", move |_| quit_for(id))),
     ] {
         if !openxr.is_connected(signal, &handler) {
             openxr.connect(signal, &handler);
@@ -64,6 +70,12 @@ impl FreerunPlayer {
         }
     }
 
+    /// Internal: the player has asked the runtime to recentre.
+    #[func]
+    fn _on_pose_recentered(&mut self) {
+        self.input.recenter(is_in_stage_space());
+    }
+
     /// Internal: the display runs at `rate`, or at what the runtime says if that is 0.
     #[func]
     fn _on_refresh_rate(&mut self, rate: f32) {
@@ -87,6 +99,26 @@ impl FreerunPlayer {
     pub(super) fn drop_presence(&mut self) {
         let tree = self.base().get_tree();
         self.presence.claim.release(tree);
+    }
+}
+
+/// Ends the game, if this player is in it and has been left to.
+fn quit_for(player: InstanceId) {
+    let player =
+        Gd::<FreerunPlayer>::try_from_instance_id(player).ok().filter(|player| player.bind().quit_with_runtime);
+    let Some(mut tree) = player.and_then(|player| player.get_tree_or_null()) else { return };
+    // As when the window is closed, so that the game can save.
+    if let Some(mut root) = tree.get_root() {
+        root.propagate_notification(NodeNotification::WM_CLOSE_REQUEST.into());
+    }
+    tree.quit();
+}
+
+/// The Stage space is fixed to the room, so a recentre leaves its poses as they are.
+fn is_in_stage_space() -> bool {
+    match openxr().filter(|openxr| openxr.is_initialized()) {
+        Some(openxr) => openxr.get_play_area_mode() == PlayAreaMode::STAGE,
+        None => ProjectSettings::singleton().get_setting("xr/openxr/reference_space").to_string() == STAGE_SETTING,
     }
 }
 

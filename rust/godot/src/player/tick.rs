@@ -13,6 +13,7 @@ use godot::prelude::*;
 use super::space::{Masks, Queries, Space, bodies};
 use super::{FreerunPlayer, FreerunTuning, chosen};
 use crate::convert::{ToEngine, ToGlam};
+use crate::devices::real_tick_seconds;
 use crate::groups;
 use crate::settings::FreerunSettings;
 use crate::support::Weak;
@@ -31,12 +32,12 @@ impl FreerunPlayer {
             self.queries = self.new_queries();
         }
         let mut tuning = chosen(&self.tuning, &self.own_tuning, FreerunTuning::new_gd).bind().values;
-        let dt = self.base().get_physics_process_delta_time() as f32;
+        let (dt, real_dt) = (self.base().get_physics_process_delta_time() as f32, real_tick_seconds());
         let gravity = if is_first { self.default_gravity() } else { -state.get_total_gravity().y };
         let (mass, masks) = (self.base().get_mass(), self.masks());
         let (mut input, mut settings) = {
             let resource = chosen(&self.settings, &self.shared_settings, FreerunSettings::shared).bind();
-            (self.input.read_tick(&resource, self.parts.desktop.as_mut(), dt), resource.values())
+            (self.input.read_tick(&resource, self.parts.desktop.as_mut(), real_dt), resource.values())
         };
         let mut body = Motion { position: self.feet(), velocity: state.get_linear_velocity().glam() };
         let feet = body.position;
@@ -51,8 +52,8 @@ impl FreerunPlayer {
         let hands = self.parts.hands.each_mut().map(Weak::as_mut);
         let hand_bodies =
             hands.each_ref().map(|hand| hand.as_ref().map_or(HandBody::ABSENT, |hand| hand.bind().read()));
-        let senses =
-            Senses { input: &input, tuning: &tuning, settings: &settings, body, hands: hand_bodies, mass, gravity, dt };
+        let (input, tuning, settings) = (&input, &tuning, &settings);
+        let senses = Senses { input, tuning, settings, body, hands: hand_bodies, mass, gravity, dt, real_dt };
         self.core.step(&space, &senses);
         let out = self.core.output();
         for (hand, out) in hands.into_iter().zip(&out.hands) {
@@ -63,12 +64,22 @@ impl FreerunPlayer {
         write_velocities(&mut state, out, gravity, dt);
 
         let (position, cut) = (out.position, out.cut);
+        self.suspend_forces(dt == 0.0);
         if position != feet {
             self.base_mut().set_global_position(position.engine());
         }
         self.parts.fit(self.core.physique());
         self.glide.advance(self.core.rig().origin(position), cut);
         self.after_step(position, tape_ended);
+    }
+
+    /// Jolt adds gravity in every tick and clears it only in one that takes time. A second at a time scale of 0
+    /// would end in a second's fall, all at once.
+    fn suspend_forces(&mut self, suspend: bool) {
+        if suspend != self.forces_suspended && !(suspend && self.base().is_using_custom_integrator()) {
+            self.forces_suspended = suspend;
+            self.base_mut().set_use_custom_integrator(suspend);
+        }
     }
 
     fn after_step(&mut self, feet: Vec3, tape_ended: bool) {

@@ -34,13 +34,13 @@ impl FreerunPlayer {
     /// Brings the view back over the body. The runtime's own recentre event does this by itself.
     #[func]
     fn recenter(&mut self) {
-        self.input.recenter();
+        self.input.recenter(false);
     }
 
-    /// Internal: a tracker has come or gone.
-    #[func]
-    fn _on_trackers_changed() {
-        devices::note_tracker_change();
+    /// Internal: a tracker has come, gone or changed its profile.
+    #[func(gd_self)]
+    fn _on_trackers_changed(this: Gd<Self>) {
+        devices::note_tracker_change(&this);
     }
 }
 

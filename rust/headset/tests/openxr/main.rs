@@ -5,6 +5,7 @@ mod demo;
 mod moves;
 mod outline;
 mod package;
+mod runtime;
 
 use std::path::PathBuf;
 use std::process::Command;

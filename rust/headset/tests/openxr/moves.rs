@@ -52,6 +52,8 @@ fn swing(game: &mut Game, name: &str) -> Result<()> {
     picture.save(&path_in("FREERUN_SHOTS")?.join(format!("openxr-{name}.png")))?;
     check_stereo(&picture)?;
 
+    ensure!(!game.get::<bool>("player.get_grapple(1).is_reeling()")?, "merely holding the controller reels");
+
     // Reel off the floor, then hang: only the rope can keep the player up and moving for longer than a fall takes.
     game.input(|devices| devices.right.grip = 1.0)?;
     game.wait_until(&format!("player.get_state() == 'swing' and player.global_position.y > {} + 1.5", start.y), 5.0)?;

@@ -9,7 +9,7 @@ use freerun_harness::process::{self, Echo};
 use freerun_harness::project;
 use tempfile::TempDir;
 
-use crate::{enter, moves, path_in};
+use crate::{enter, moves, path_in, runtime};
 
 /// Unpacks the package into the empty project and imports that for the first time, with no help.
 fn new_project() -> Result<TempDir> {
@@ -38,6 +38,7 @@ fn an_empty_project_gets_a_player_who_runs_jumps_and_swings() -> Result<()> {
 
     let mut game = enter(project::godot(&path_in("GODOT")?, folder.path()))?;
     moves::run_jump_and_swing(&mut game, "package")?;
+    runtime::check(&mut game)?;
     game.quit().map(drop)
 }
 

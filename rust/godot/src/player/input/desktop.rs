@@ -9,7 +9,7 @@ use godot::classes::input::MouseMode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use crate::devices::{Buttons, FreerunDesk, Pressed, Reason};
+use crate::devices::{Buttons, FreerunDesk, Pressed, Reason, real_frame_seconds};
 use crate::player::FreerunPlayer;
 use crate::settings::FreerunSettings;
 use crate::support::{Weak, ancestor, in_editor, warnings};
@@ -62,7 +62,7 @@ impl FreerunDesktop {
         settings: &FreerunSettings,
         buttons: &Buttons,
         frame: &mut InputFrame,
-        dt: f32,
+        real_dt: f32,
     ) -> Pressed {
         self.keep_desk();
         let Some(mut desk) = self.desk.as_mut().map(Gd::bind_mut) else { return Pressed::default() };
@@ -77,7 +77,7 @@ impl FreerunDesktop {
             let push = keys + desk.sticks[usize::from(settings.profile.values().swap_sticks)];
             frame.move_stick = if pressed.has(Action::Crouch) { push.clamp_length_max(SNEAK) } else { push };
         }
-        self.puppet.advance(pressed.has(Action::Slash), pressed.has(Action::Crouch), dt);
+        self.puppet.advance(pressed.has(Action::Slash), pressed.has(Action::Crouch), real_dt);
         self.puppet.pose(settings.profile.values(), frame);
         pressed
     }
@@ -85,7 +85,7 @@ impl FreerunDesktop {
     pub(super) fn read_frame(&mut self, settings: &FreerunSettings, frame: &mut InputFrame) {
         let (settings, in_menu) = (settings.profile.values(), Reason::Desk.applies());
         let is_playing = !in_menu && self.base().is_inside_tree() && self.base().can_process();
-        let seconds = self.base().get_process_delta_time() as f32;
+        let seconds = real_frame_seconds(self.base().get_process_delta_time());
         if let Some(mut desk) = self.desk.as_mut().map(Gd::bind_mut) {
             let stick = desk.sticks[usize::from(!settings.swap_sticks)] * Vec2::new(1.0, -1.0);
             let stick = if stick.length() > settings.turn_dead_zone { stick * stick.length() } else { Vec2::ZERO };

@@ -54,6 +54,10 @@ impl Injected {
         self.head.is_some()
     }
 
+    pub fn moves_anything(&self) -> bool {
+        self.moves_head() || self.hands.iter().any(Option::is_some)
+    }
+
     pub fn apply(&self, mut frame: InputFrame) -> InputFrame {
         frame.move_stick = self.move_stick.unwrap_or(frame.move_stick);
         frame.turn_stick = self.turn_stick.unwrap_or(frame.turn_stick);
@@ -61,10 +65,12 @@ impl Injected {
         frame.teleport = self.teleport.unwrap_or(frame.teleport);
         frame.stomp = self.stomp.unwrap_or(frame.stomp);
         frame.head = self.head.or(frame.head);
+        frame.head_guessed &= self.head.is_none();
         frame.desktop &= self.head.is_none();
         for (index, hand) in frame.hands.iter_mut().enumerate() {
             hand.grip_pose = self.hands[index].or(hand.grip_pose);
             hand.aim_pose = self.hands[index].or(hand.aim_pose);
+            hand.guessed &= self.hands[index].is_none();
             hand.trigger = self.triggers[index].unwrap_or(hand.trigger);
             hand.grip = self.grips[index].unwrap_or(hand.grip);
         }

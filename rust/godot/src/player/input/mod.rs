@@ -3,31 +3,34 @@
 mod desktop;
 mod injected;
 
-use freerun_core::input::{InputFrame, Side};
+use freerun_core::input::{InputFrame, PoseTiming, Side};
 use freerun_core::settings::Action;
 use godot::prelude::*;
 
 pub use self::desktop::FreerunDesktop;
 use self::injected::Injected;
-use crate::devices::{Buttons, Pressed, Reason, Trackers};
+use crate::devices::{Buttons, PoseStamps, Pressed, Reason, Trackers};
 use crate::settings::FreerunSettings;
 
 #[derive(Default)]
 pub struct Input {
     trackers: Trackers,
+    stamps: PoseStamps,
     buttons: Buttons,
     injected: Injected,
     /// Buttons seen in frames that had no tick, so that a short press is not lost.
     latched: Pressed,
     ticked_in_this_frame: bool,
     recentered: bool,
+    faces_forward: bool,
     /// Since the last tick the game has been paused, or the player away.
     interrupted: bool,
 }
 
 impl Input {
-    pub fn recenter(&mut self) {
+    pub fn recenter(&mut self, face_forward: bool) {
         self.recentered = true;
+        self.faces_forward |= face_forward;
     }
 
     pub fn interrupt(&mut self) {
@@ -42,11 +45,11 @@ impl Input {
         &mut self,
         settings: &FreerunSettings,
         desktop: Option<&mut Gd<FreerunDesktop>>,
-        dt: f32,
+        real_dt: f32,
     ) -> InputFrame {
         let mut frame = self.poses();
         let controllers = &self.trackers.controllers;
-        self.buttons.bind(&settings.profile, |action| action != Action::Menu);
+        self.buttons.bind(&settings.profile, controllers.kind(), |action| action != Action::Menu);
         let mut pressed = std::mem::take(&mut self.latched);
         if !frame.desktop {
             let moves = settings.profile.values().move_side();
@@ -54,7 +57,7 @@ impl Input {
             pressed = pressed.with(self.buttons.read_controllers(controllers));
         }
         if let Some(desktop) = desktop {
-            pressed = pressed.with(desktop.bind_mut().read_tick(settings, &self.buttons, &mut frame, dt));
+            pressed = pressed.with(desktop.bind_mut().read_tick(settings, &self.buttons, &mut frame, real_dt));
         }
 
         [frame.jump, frame.stomp, frame.teleport, frame.tug] =
@@ -62,7 +65,12 @@ impl Input {
         for (side, hand) in Side::BOTH.into_iter().zip(&mut frame.hands) {
             (hand.trigger, hand.grip) = (pressed.has(Action::fire(side)), pressed.has(Action::grip(side)));
             hand.busy = Reason::occupies(side);
+            hand.guessed = self.trackers.is_hand_guessed(side);
         }
+        frame.head_guessed = self.trackers.is_head_guessed();
+        let timing = self.stamps.take();
+        frame.timing = if frame.desktop || self.injected.moves_anything() { PoseTiming::default() } else { timing };
+        frame.face_forward = std::mem::take(&mut self.faces_forward);
         frame.recenter = std::mem::take(&mut self.recentered);
         frame.away = std::mem::take(&mut self.interrupted) || Reason::Away.applies() || Reason::Rebinding.applies();
         self.ticked_in_this_frame = true;
@@ -93,6 +101,7 @@ impl Input {
         for (side, hand) in Side::BOTH.into_iter().zip(&mut frame.hands) {
             (hand.grip_pose, hand.aim_pose) = (trackers.grip(side), trackers.aim(side));
         }
+        self.stamps.note(&frame);
         frame
     }
 }

@@ -69,6 +69,9 @@ pub enum Command {
     External {
         external: bool,
     },
+    TimeScale {
+        scale: f32,
+    },
     Tune {
         name: &'static str,
         value: f32,

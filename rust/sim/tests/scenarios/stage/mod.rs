@@ -3,6 +3,7 @@
 pub mod engine;
 mod godot;
 pub mod matrix;
+pub mod person;
 mod rapier;
 pub mod shapes;
 pub mod trace;
@@ -13,6 +14,7 @@ use glam::{Quat, Vec3};
 
 use self::engine::{Answer, Command, Engine, Query, Sample};
 use self::matrix::Measure;
+use self::person::Headset;
 use self::shapes::{Piece, Solid};
 use self::trace::Trace;
 
@@ -24,7 +26,10 @@ pub const HAND: Vec3 = Vec3::new(0.2, 1.2, -0.25);
 pub struct Stage<'a> {
     /// Held until it is changed. Poses are in the player's room.
     pub input: InputFrame,
+    /// A tick's length in real seconds.
     pub dt: f32,
+    /// What [`Self::act`] is seen through.
+    pub headset: Headset,
     engine: &'a mut dyn Engine,
     mesh: bool,
     bodies: usize,
@@ -45,7 +50,8 @@ impl<'a> Stage<'a> {
         let head = Some(Pose::at(Vec3::new(0.0, EYES, -0.2)));
         let input = InputFrame { head, hands: [hand(-HAND.x), hand(HAND.x)], ..InputFrame::default() };
         let dt = 1.0 / rate as f32;
-        Self { input, dt, engine, mesh, bodies: 0, last: None, measures: Vec::new(), warnings: Vec::new() }
+        let headset = Headset::new(rate as f32);
+        Self { input, dt, headset, engine, mesh, bodies: 0, last: None, measures: Vec::new(), warnings: Vec::new() }
     }
 
     pub fn finish(self) -> Vec<Measure> {

@@ -129,6 +129,7 @@ impl Engine for Rapier {
             Command::Launch { velocity } => sim.launch(velocity),
             Command::Impulse { impulse } => sim.body_mut().apply_impulse(impulse, true),
             Command::External { external } => sim.player.set_external(external),
+            Command::TimeScale { scale } => sim.time_scale = scale,
             Command::Tune { name, value } => {
                 (Tuning::FIELDS.iter().find(|field| field.name == name).unwrap().set)(&mut sim.tuning, value);
             }

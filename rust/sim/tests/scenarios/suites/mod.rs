@@ -1,11 +1,17 @@
 mod air;
 mod bad_input;
+mod bends;
 mod climbing;
 mod contract;
+mod gestures;
+mod glitches;
 mod ground;
 mod hands;
 mod hooks;
 mod platforms;
+mod real_time;
+mod recentering;
+mod reeling;
 mod roomscale;
 mod ropes;
 mod view;
@@ -27,9 +33,15 @@ pub fn all() -> Vec<Scenario> {
         hooks::SCENARIOS,
         ropes::SCENARIOS,
         wraps::SCENARIOS,
+        bends::SCENARIOS,
+        reeling::SCENARIOS,
         hands::SCENARIOS,
         climbing::SCENARIOS,
         ways::SCENARIOS,
+        glitches::SCENARIOS,
+        real_time::SCENARIOS,
+        recentering::SCENARIOS,
+        gestures::SCENARIOS,
         bad_input::SCENARIOS,
     ]
     .concat()
@@ -42,6 +54,7 @@ mod prelude {
     pub use glam::{Quat, Vec2, Vec3, vec3};
 
     pub use crate::stage::engine::{Command, Sample};
+    pub use crate::stage::person::*;
     pub use crate::stage::shapes::*;
     pub use crate::stage::trace::Trace;
     pub use crate::stage::{EYES, HAND, Stage, place_hand};

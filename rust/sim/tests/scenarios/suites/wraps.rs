@@ -10,11 +10,11 @@ scenarios![
     reels_over_a_ledge_without_passing_through
 ];
 
-fn bends(now: &Sample) -> usize {
+pub fn bends(now: &Sample) -> usize {
     now.hands[RIGHT].path.len().saturating_sub(1)
 }
 
-fn path_length(now: &Sample) -> f32 {
+pub fn path_length(now: &Sample) -> f32 {
     let path = &now.hands[RIGHT].path;
     path.windows(2).map(|ends| ends[0].distance(ends[1])).sum::<f32>()
         + path[path.len() - 1].distance(now.tracked[RIGHT].position)

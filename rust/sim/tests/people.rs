@@ -1,0 +1,184 @@
+//! Recordings of real people, played on Rapier at several tick rates.
+//! They are not part of the project: `FREERUN_REFERENCE_MOTION` names their folder.
+
+use std::fs;
+use std::ops::Range;
+
+use freerun_core::input::{InputFrame, Side};
+use freerun_core::math::{Pose, flat};
+use freerun_core::settings::Settings;
+use freerun_core::world::{Anchor, BodyId};
+use freerun_sim::Simulation;
+use freerun_sim::scene::{Scene, Surfaces};
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
+
+const RECORDED_RATE: f32 = 90.0;
+/// Each is a tick rate and a display rate.
+const RATES: [(u32, f32); 5] = [(90, 90.0), (72, 72.0), (120, 120.0), (90, 45.0), (60, 90.0)];
+const NO_JOG: [&str; 7] = ["rest", "everyday", "squat", "twist", "arm_circle", "toe_touch", "up_down"];
+/// A label's first and last seconds are not judged, since one activity runs into the next.
+const LEAD: f32 = 0.8;
+const TAIL: f32 = 0.6;
+
+struct Recording {
+    name: String,
+    /// The head, and then each hand if there are any.
+    rows: Vec<Vec<Pose>>,
+    labels: Vec<(Range<f32>, String)>,
+}
+
+impl Recording {
+    /// Those that have one of these labels.
+    fn all(activities: &[&str]) -> Vec<Self> {
+        let Some(folder) = std::env::var_os("FREERUN_REFERENCE_MOTION").filter(|folder| !folder.is_empty()) else {
+            eprintln!("skipped: FREERUN_REFERENCE_MOTION is not set");
+            return Vec::new();
+        };
+        let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        let mut found = Vec::new();
+        for file in files.filter(|file| file.extension().is_some_and(|end| end == "labels")) {
+            let label = |line: &str| {
+                let fields: Vec<_> = line.split(',').collect();
+                (fields[0].parse().unwrap()..fields[1].parse().unwrap(), fields[2].to_owned())
+            };
+            let row = |line: &str| {
+                let numbers: Vec<f32> = line.split(',').skip(1).map(|number| number.parse().unwrap()).collect();
+                let pose =
+                    |seven: &[f32]| Pose::new(Vec3::from_slice(seven), Quat::from_slice(&seven[3..]).normalize());
+                numbers.chunks(7).map(pose).collect()
+            };
+            let mut labels: Vec<_> = fs::read_to_string(&file).unwrap().lines().map(label).collect();
+            labels.retain(|(_, activity)| activities.contains(&activity.as_str()));
+            if !labels.is_empty() {
+                let rows = fs::read_to_string(file.with_extension("csv")).unwrap().lines().map(row).collect();
+                found.push(Self { name: file.file_stem().unwrap().to_string_lossy().into(), rows, labels });
+            }
+        }
+        assert!(!found.is_empty(), "no recording is labelled with one of {activities:?}");
+        found
+    }
+
+    fn has_hands(&self) -> bool {
+        self.rows[0].len() == 3
+    }
+
+    fn seconds(&self) -> f32 {
+        (self.rows.len() - 1) as f32 / RECORDED_RATE
+    }
+
+    /// Each tick's input, with the poses of the display's latest frame.
+    fn inputs(&self, (rate, display): (u32, f32)) -> impl Iterator<Item = InputFrame> {
+        (0..(self.seconds() * rate as f32) as usize).map(move |tick| {
+            let row = (tick as f32 * display / rate as f32 + 1e-3).floor() * RECORDED_RATE / display;
+            let (before, after) = (&self.rows[row as usize], &self.rows[row as usize + 1]);
+            let pose = |part: usize| Some(before.get(part)?.lerp(after[part], row.fract()));
+            let mut input = InputFrame { head: pose(0), ..InputFrame::default() };
+            for (index, hand) in input.hands.iter_mut().enumerate() {
+                hand.grip_pose = pose(1 + index);
+            }
+            input
+        })
+    }
+}
+
+/// The play area's speed at each tick.
+fn speeds(recording: &Recording, rates: (u32, f32), settings: Settings) -> Vec<f32> {
+    let mut scene = Scene::default();
+    let floor = RigidBodyBuilder::fixed().translation(Vec3::NEG_Y);
+    scene.add(floor, [ColliderBuilder::cuboid(150.0, 1.0, 150.0)], Surfaces::default());
+    let mut sim = Simulation::new(scene, Vec3::ZERO, 0.0, rates.0);
+    (sim.settings, sim.blade) = (settings, None);
+    let speed = |input| {
+        sim.tick(&input);
+        flat(sim.motion().velocity).length()
+    };
+    recording.inputs(rates).map(speed).collect()
+}
+
+fn judge_way_to_move(settings: Settings) {
+    let recordings = Recording::all(&[&NO_JOG[..], &["jog"]].concat());
+    let mut faults = Vec::new();
+    for rates in RATES {
+        let (rate, mut strayed) = (rates.0 as f32, 0.0);
+        for recording in recordings.iter().filter(|recording| settings.jog_in_place || recording.has_hands()) {
+            let speeds = speeds(recording, rates, settings);
+            let hardest = speeds.windows(2).map(|pair| (pair[1] - pair[0]).abs() * rate).fold(0.0, f32::max);
+            assert!(hardest < 14.0, "the speed steps by {hardest} m/s² in {} at {rates:?}", recording.name);
+            for (span, activity) in &recording.labels {
+                let part = &speeds[((span.start + LEAD) * rate) as usize..((span.end - TAIL) * rate) as usize];
+                let moving = part.iter().filter(|&&speed| speed > 0.5).count() as f32 / part.len() as f32;
+                let metres = part.iter().sum::<f32>() / rate;
+                if activity == "jog" || metres > 0.01 {
+                    println!("{rates:?} {} {activity} {span:?}: moving for {moving:.2}, {metres:.2} m", recording.name);
+                }
+                if activity != "jog" {
+                    strayed += metres;
+                } else if moving < 0.9 {
+                    faults.push(format!("{} moves for {moving} of its jog at {rates:?}", recording.name));
+                }
+            }
+        }
+        faults.extend((strayed >= 0.5).then(|| format!("{strayed} m with no jog at {rates:?}")));
+    }
+    assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+fn jogging_in_place_moves_the_player_and_nothing_else_does() {
+    judge_way_to_move(Settings { jog_in_place: true, ..Settings::DEFAULT });
+}
+
+#[test]
+fn a_runners_arms_move_the_player_and_nothing_else_does() {
+    judge_way_to_move(Settings { arm_swing: true, ..Settings::DEFAULT });
+}
+
+/// How many tugs a weightless player makes on a rope that is kept taut towards `anchor`.
+fn tugs(recording: &Recording, rates: (u32, f32), side: Side, anchor: Vec3) -> usize {
+    let mut sim = Simulation::new(Scene::default(), Vec3::ZERO, 0.0, rates.0);
+    (sim.gravity, sim.blade) = (0.0, None);
+    let (mut tugs, mut quiet_ticks) = (0, rates.0);
+    for (tick, input) in recording.inputs(rates).enumerate() {
+        sim.tick(&input);
+        // A hand that merely moves takes up rope at 2 m/s at most.
+        if sim.motion().velocity.length() > 2.5 {
+            tugs += usize::from(std::mem::take(&mut quiet_ticks) > rates.0 / 3);
+        }
+        quiet_ticks += 1;
+        sim.launch(Vec3::ZERO);
+        let feet = sim.motion().position;
+        if tick == 0 {
+            sim.player.attach(side, feet, Anchor::at(BodyId::FIXED, Pose::IDENTITY, anchor), anchor);
+        }
+        let rope = sim.player.grapple_mut(side).rope_mut().unwrap();
+        rope.length = rope.span(feet);
+    }
+    tugs
+}
+
+#[test]
+fn sword_play_tugs_at_most_twice_a_minute_and_everyday_motion_never() {
+    let anchors =
+        [(0.0, 1.0, 0.0), (0.0, 1.0, -1.0), (0.0, 0.2, -1.0), (1.0, 1.0, 0.0), (-1.0, 1.0, 0.0), (0.0, 1.0, 1.0)];
+    let mut faults = Vec::new();
+    for recording in Recording::all(&["swords", "everyday"]) {
+        let allowed = if recording.labels[0].1 == "swords" { 2.0 } else { 0.0 };
+        for (index, anchor) in anchors.into_iter().enumerate() {
+            for side in Side::BOTH {
+                // The anchor overhead, from which players mostly hang, gets every rate. The others get two.
+                let rates =
+                    RATES.into_iter().enumerate().filter(|&(nth, _)| index == 0 || nth == 0 || nth == index % 4 + 1);
+                for (_, rates) in rates {
+                    let count = tugs(&recording, rates, side, Vec3::from(anchor) * 200.0);
+                    let each_minute = count as f32 * 60.0 / recording.seconds();
+                    let finding =
+                        format!("{}, {side:?}, towards {anchor:?} at {rates:?}: {each_minute:.1}", recording.name);
+                    println!("{finding}");
+                    faults.extend((each_minute > allowed + 0.01).then_some(finding));
+                }
+            }
+        }
+    }
+    assert_eq!(faults, [""; 0]);
+}
