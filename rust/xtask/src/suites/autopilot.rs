@@ -14,17 +14,20 @@ const MODES: [&str; 3] = ["gate", "course", "forest"];
 const LIMIT: Duration = Duration::from_secs(600);
 
 pub fn run(run: &Run) -> Result<Outcome> {
-    let godot = &run.engine()?.program;
+    Ok(play_all(&run.engine()?.program, &run.workspace.root, run.filter))
+}
+
+/// Plays each mode whose name holds `filter`, in the demo whose project is at `root`.
+pub fn play_all(godot: &Path, root: &Path, filter: Option<&str>) -> Outcome {
     let mut outcome = Outcome::default();
-    let root = &run.workspace.root;
-    let modes = MODES.into_iter().filter(|mode| mode.contains(run.filter.unwrap_or_default()));
+    let modes = MODES.into_iter().filter(|mode| mode.contains(filter.unwrap_or_default()));
     std::thread::scope(|scope| {
         let games: Vec<_> = modes.map(|mode| (mode, scope.spawn(move || play(godot, root, mode)))).collect();
         for (mode, game) in games {
             outcome.record(mode, game.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
     });
-    Ok(outcome)
+    outcome
 }
 
 fn play(godot: &Path, root: &Path, mode: &str) -> Result<()> {

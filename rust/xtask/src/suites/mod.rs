@@ -7,6 +7,7 @@ mod designer;
 mod editor;
 mod gut;
 mod openxr;
+mod released;
 mod ship;
 mod soak;
 mod summary;
@@ -41,6 +42,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "help", about: "Help, warnings and the menu in the editor", on_request: true, run: designer::help },
     Suite { name: "reload", about: "Five new libraries in an open editor", on_request: true, run: designer::reload },
     Suite { name: "autopilot", about: "The demo, won by controller input", on_request: false, run: autopilot::run },
+    Suite { name: "released", about: "The first release's demo on this addon", on_request: true, run: released::run },
     Suite { name: "openxr", about: "The demo and the package in a real session", on_request: false, run: openxr::run },
     Suite { name: "soak", about: "Seeded random input on each engine", on_request: false, run: soak::run },
     Suite { name: "ship", about: "Release builds of the last commit; only if named", on_request: true, run: ship::run },
