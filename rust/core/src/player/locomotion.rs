@@ -45,7 +45,12 @@ impl Memory {
         }
         let wanted = motion.velocity * tick.dt;
         let blocked = (contacts.allow(wanted) - wanted) / tick.dt;
+        let speed = motion.velocity.distance(self.footing.carry);
         motion.velocity = (motion.velocity + blocked).clamp_length_max(tick.top_speed());
+        if landing.is_some() && blocked.y > 0.0 {
+            // A floor that rises lifts the feet straight up, which would add to their speed.
+            motion.velocity = self.footing.carry + (motion.velocity - self.footing.carry).clamp_length_max(speed);
+        }
         self.touches_prop = contacts.touches_prop;
 
         if stood || (landing.is_some() && blocked.y > 0.0) {

@@ -9,6 +9,7 @@ scenarios![
     a_long_swing_on_two_ropes_keeps_its_energy,
     reeling_up_to_one_anchor_ends_in_a_hang,
     a_stalled_reel_eases_in_again,
+    being_reeled_up_a_roof_gives_no_speed,
     reeling_what_the_player_stands_on_lifts_nothing,
     an_arm_neither_lifts_a_standing_player_nor_lengthens_their_rope,
 ];
@@ -107,6 +108,18 @@ fn a_stalled_reel_eases_in_again(s: &mut Stage) {
     s.send(Command::Put { position: vec3(200.0, -9.0 - HAND.y, 0.0) });
     s.send(Command::RopeLength { side: RIGHT, length: 9.0 });
     eases_in(s.wait(0.3));
+}
+
+fn being_reeled_up_a_roof_gives_no_speed(s: &mut Stage) {
+    s.send(Command::Blades { length: 0.0 });
+    // The rope is steep enough to hoist, and the roof is steeper.
+    s.build([block((-9.0, -1.0, -3.0), (9.0, 0.0, 3.0)).turned(Vec3::X, 44.0).moved((0.0, 1.0, -9.0))]);
+    s.throw((0.0, 1.0, 0.0), Vec3::ZERO);
+    s.attach(RIGHT, (0.0, 12.0, -30.0), None);
+    s.input.hands[RIGHT].grip = true;
+    let reel = s.wait(1.2);
+    holds!(reel.most(|now| now.velocity.y), > 6.0);
+    holds!(top_speed(&reel), < 15.1);
 }
 
 fn reeling_what_the_player_stands_on_lifts_nothing(s: &mut Stage) {
