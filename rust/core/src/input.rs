@@ -50,6 +50,10 @@ pub struct InputFrame {
     pub teleport: bool,
     /// A button that pulls on the ropes, for a player with no arms to do it.
     pub tug: bool,
+    /// A button that lowers the view, for a player who would rather not duck.
+    pub crouch: bool,
+    /// The game has switched the player's own input off.
+    pub disabled: bool,
     /// Play is interrupted, or has just been. The hands are ignored, and keep their ropes and holds.
     pub away: bool,
     /// The poses are made up from the keyboard and mouse.
@@ -84,6 +88,8 @@ impl Default for InputFrame {
             stomp: false,
             teleport: false,
             tug: false,
+            crouch: false,
+            disabled: false,
             away: false,
             desktop: false,
             recenter: false,

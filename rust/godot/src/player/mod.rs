@@ -54,6 +54,11 @@ pub struct FreerunPlayer {
     #[export]
     #[var(get, set)]
     settings: Option<Gd<FreerunSettings>>,
+    /// While off, the player ignores sticks, buttons and gestures. Tracking, gravity, the menu and
+    /// [method inject_input] go on.
+    #[export]
+    #[init(val = true)]
+    input_enabled: bool,
     /// Shows the game in the headset if OpenXR has found one. Turn it off if your game starts XR itself.
     #[export]
     #[init(val = true)]

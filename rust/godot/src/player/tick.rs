@@ -35,6 +35,7 @@ impl FreerunPlayer {
         let (dt, real_dt) = (self.base().get_physics_process_delta_time() as f32, real_tick_seconds());
         let gravity = if is_first { self.default_gravity() } else { -state.get_total_gravity().y };
         let (mass, masks) = (self.base().get_mass(), self.masks());
+        self.input.enabled = self.input_enabled;
         let (mut input, mut settings) = {
             let resource = chosen(&self.settings, &self.shared_settings, FreerunSettings::shared).bind();
             (self.input.read_tick(&resource, self.parts.desktop.as_mut(), real_dt), resource.values())

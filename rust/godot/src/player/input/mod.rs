@@ -14,6 +14,7 @@ use crate::settings::FreerunSettings;
 
 #[derive(Default)]
 pub struct Input {
+    pub enabled: bool,
     trackers: Trackers,
     stamps: PoseStamps,
     buttons: Buttons,
@@ -73,6 +74,7 @@ impl Input {
         frame.face_forward = std::mem::take(&mut self.faces_forward);
         frame.recenter = std::mem::take(&mut self.recentered);
         frame.away = std::mem::take(&mut self.interrupted) || Reason::Away.applies() || Reason::Rebinding.applies();
+        frame.disabled = !self.enabled;
         self.ticked_in_this_frame = true;
         self.injected.apply(frame)
     }
