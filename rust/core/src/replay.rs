@@ -8,66 +8,96 @@ use crate::settings::Settings;
 use crate::tuning::Tuning;
 
 const FORMAT: &str = "freerun-replay";
+/// The version that is written, and the latest that can be read.
 pub const VERSION: u32 = 1;
-/// No start is this many metres out, or m/s fast.
+/// A start position in metres, or a speed in m/s, beyond this marks a damaged file.
 const LARGEST: f32 = 1e6;
 
 /// The player as a recording begins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Start {
+    /// The feet, in the world.
     pub position: Vec3,
+    /// The body's, in m/s.
     pub velocity: Vec3,
     /// From the feet to the tracking origin.
     pub origin_offset: Vec3,
+    /// How far tracking space is turned, in radians.
     pub yaw: f32,
     /// The heading in tracking space that a recentre treats as forward.
     #[serde(default)]
     pub forward: f32,
+    /// The left and right hands' ropes, if attached.
     pub ropes: [Option<RopeStart>; 2],
 }
 
+/// A rope that is attached as a recording begins.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RopeStart {
+    /// Where it is tied, in the world.
     pub anchor: Vec3,
+    /// In metres.
     pub length: f32,
 }
 
+/// A replay's first line: all that is needed to start it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
     /// The physics engine that it was recorded on.
     pub engine: String,
+    /// Ticks a second.
     pub tick_rate: u32,
+    /// Downwards, in m/s².
     pub gravity: f32,
+    /// The body's, in kg.
     pub mass: f32,
+    /// The player before the first tick.
     pub start: Start,
+    /// The tuning in the first tick.
     pub tuning: Tuning,
+    /// The settings in the first tick.
     pub settings: Settings,
 }
 
 /// One tick's input, and whichever of the tuning and settings changed just before it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RecordedTick {
+    /// The input, before any checks or latching.
     pub input: InputFrame,
+    /// The new tuning, if it changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tuning: Option<Box<Tuning>>,
+    /// The new settings, if they changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<Box<Settings>>,
 }
 
+/// A whole recording.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replay {
+    /// How it starts.
     pub header: Header,
+    /// Every tick, in order.
     pub ticks: Vec<RecordedTick>,
 }
 
+/// Why a file can't be replayed.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum ReplayError {
+    /// It has no replay header.
     #[error("it is not a Freerun replay")]
     NotAReplay,
+    /// It has this later version.
     #[error("it is replay version {0}, and this Freerun reads up to version {VERSION}")]
     TooNew(u32),
+    /// A line can't be understood.
     #[error("line {line}: {cause}")]
-    Damaged { line: usize, cause: String },
+    Damaged {
+        /// Counted from 1.
+        line: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -164,12 +194,15 @@ impl Header {
 /// Steps through a replay.
 #[derive(Clone, Debug)]
 pub struct Playback {
+    /// The tuning for the tick last taken.
     pub tuning: Tuning,
+    /// The settings for the tick last taken.
     pub settings: Settings,
     ticks: std::vec::IntoIter<RecordedTick>,
 }
 
 impl Playback {
+    /// Starts before the first tick.
     pub fn new(replay: Replay) -> Self {
         Self { tuning: replay.header.tuning, settings: replay.header.settings, ticks: replay.ticks.into_iter() }
     }

@@ -12,6 +12,7 @@ use crate::tick::Tick;
 const SPEEDING_UP: f32 = 2.0;
 const SLOWING_DOWN: f32 = 2.6;
 
+/// Turns jogging and arm swings into a direction and a share of the run speed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Gait {
     jog: Jog,
@@ -27,7 +28,7 @@ impl Gait {
     /// Where the player's body asks to go: horizontal, in tracking space, and no longer than 1.
     pub fn wish(&mut self, tick: &Tick) -> Vec3 {
         let (controls, settings, dt) = (tick.controls, tick.settings, tick.real_dt);
-        if !(settings.jog_in_place || settings.arm_swing) || controls.desktop || controls.away {
+        if !(settings.jog_in_place || settings.arm_swing) || controls.desktop || controls.away || controls.disabled {
             *self = Self::default();
             return Vec3::ZERO;
         }
@@ -49,8 +50,8 @@ impl Gait {
         let jog = self.jog.update(Pose::new(head.position - self.glitches, head.rotation), dt);
         let swing = self.arms.update(head.position.y, arms, dt);
         let heading = self.heading.update(head, tracked.then(|| arms.map(|arm| arm.position)), dt);
-        let earned = |effort: f32, allowed: bool| if allowed { effort } else { 0.0 };
-        let effort = earned(jog, settings.jog_in_place).max(earned(swing, settings.arm_swing && free));
+        let if_allowed = |effort: f32, allowed: bool| if allowed { effort } else { 0.0 };
+        let effort = if_allowed(jog, settings.jog_in_place).max(if_allowed(swing, settings.arm_swing && free));
         self.pace = effort.clamp(self.pace - SLOWING_DOWN * dt, self.pace + SPEEDING_UP * dt);
         heading * self.pace
     }

@@ -1,64 +1,115 @@
 //! Buttons that stay down by themselves: toggled grapples, and ropes and holds across a break in play.
 
-use crate::input::InputFrame;
+use crate::input::{InputFrame, Side};
+use crate::settings::Action;
+
+/// Pushed forward by more than this, the turn stick may be aiming a teleport.
+const AIMING: f32 = 0.3;
 
 /// What one hand has hold of.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Holding {
     /// Its hook is flying out, or attached.
     pub rope: bool,
+    /// It grips a climbing hold.
     pub wall: bool,
+}
+
+/// One real button in one tick, and what decides whether it counts.
+#[derive(Clone, Copy, Debug, Default)]
+struct Sample {
+    down: bool,
+    /// Its hand works a menu.
+    busy: bool,
+    away: bool,
+    disabled: bool,
+    injected: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Latch {
-    /// The real button in the last tick, once known.
-    was_down: Option<bool>,
-    /// From a break until the next press, the real button is not listened to.
+    last: Option<Sample>,
+    /// From a break until the next press, the real button is ignored.
     frozen: bool,
 }
 
 impl Latch {
     /// Returns whether the button has just been pressed.
-    fn update(&mut self, down: bool, ignored: bool, away: bool) -> bool {
+    fn update(&mut self, now: Sample) -> bool {
+        let Some(last) = self.last.replace(now) else {
+            self.frozen = now.away || (now.disabled && !now.injected);
+            return false;
+        };
+        let was_muted = last.disabled && !last.injected;
+        let (was_down, ignored) = if now.injected {
+            // A script that takes a button over starts afresh, whatever the player was doing with it.
+            self.frozen &= !was_muted;
+            (last.down && !was_muted, now.away)
+        } else {
+            // The first tick with input on is ignored too, so that a button that is still down does not fire.
+            (last.down, now.away || now.disabled || last.disabled)
+        };
         // A button that is down when play resumes was pressed for something else, such as a menu.
-        let pressed = self.was_down.replace(down || away) == Some(false) && down && !away && !ignored;
-        self.frozen = away || (self.frozen && !pressed);
+        let pressed = now.down && !was_down && !last.away && !ignored && !now.busy;
+        self.frozen = ignored || (self.frozen && !pressed);
         pressed
     }
 
-    fn hold(&mut self, down: bool, holding: bool, busy: bool, away: bool) -> bool {
-        self.update(down, busy, away);
-        if self.frozen { holding } else { down }
+    /// Down while the button is, or while frozen with something in hand.
+    fn hold(&mut self, now: Sample, holding: bool) -> bool {
+        // A script that stops injecting a press has let go, though the player's input is still off.
+        let script_let_go =
+            now.disabled && !now.injected && self.last.is_some_and(|last| last.injected && last.disabled);
+        self.update(now);
+        if self.frozen { holding && !script_let_go } else { now.down }
     }
 
-    fn toggle(&mut self, down: bool, holding: bool, busy: bool, away: bool) -> bool {
-        holding != self.update(down, busy, away)
+    /// Each press takes hold or lets go.
+    fn toggle(&mut self, now: Sample, holding: bool) -> bool {
+        holding != self.update(now)
     }
 }
 
-/// Turns the buttons as they are into the buttons as the player means them.
+/// Turns the real buttons into the ones that the grapples, hands and body act on.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Latches {
     triggers: [Latch; 2],
     grips: [Latch; 2],
     jump: Latch,
     stomp: Latch,
+    teleport_stick: Latch,
 }
 
 impl Latches {
-    pub fn apply(&mut self, frame: &InputFrame, holding: [Holding; 2], toggle_grapple: bool) -> InputFrame {
-        let (mut frame, away) = (*frame, frame.away);
+    /// `real` with its buttons latched. [`InputFrame::action`] still gives the real ones.
+    pub fn apply(&mut self, real: &InputFrame, holding: [Holding; 2], toggle_grapple: bool) -> InputFrame {
+        let (mut frame, away, disabled) = (real.with_buttons_in_actions(), real.away, real.disabled);
+        let sample = |action: Action, down: bool, busy: bool| Sample {
+            down,
+            busy,
+            away,
+            disabled,
+            injected: real.actions.get(action).injected,
+        };
         let read_trigger = if toggle_grapple { Latch::toggle } else { Latch::hold };
-        for (index, hand) in frame.hands.iter_mut().enumerate() {
-            hand.trigger = read_trigger(&mut self.triggers[index], hand.trigger, holding[index].rope, hand.busy, away);
-            hand.grip = self.grips[index].hold(hand.grip, holding[index].wall, hand.busy, away);
+        for (side, hand) in Side::BOTH.into_iter().zip(&mut frame.hands) {
+            let index = side.index();
+            let trigger = sample(Action::fire(side), hand.trigger, hand.busy);
+            hand.trigger = read_trigger(&mut self.triggers[index], trigger, holding[index].rope);
+            hand.grip = self.grips[index].hold(sample(Action::grip(side), hand.grip, hand.busy), holding[index].wall);
             if away {
                 (hand.grip_pose, hand.aim_pose, hand.busy) = (None, None, true);
             }
         }
-        frame.jump = self.jump.hold(frame.jump, false, false, away);
-        frame.stomp = self.stomp.hold(frame.stomp, false, false, away);
+        frame.jump = self.jump.hold(sample(Action::Jump, frame.jump, false), false);
+        frame.stomp = self.stomp.hold(sample(Action::Stomp, frame.stomp, false), false);
+
+        // A stick that is still forward when input comes back must not teleport as it is let go.
+        let down = frame.turn_stick.y > AIMING;
+        let push = Sample { down, disabled, injected: frame.turn_injected, ..Sample::default() };
+        if !self.teleport_stick.hold(push, false) && down {
+            frame.turn_stick.y = 0.0;
+        }
         if away {
             (frame.move_stick, frame.turn_stick, frame.teleport) = Default::default();
         }

@@ -16,26 +16,36 @@ const MOST_SLACK: f32 = 0.6;
 const STROKE_SPEED: f32 = 0.4;
 /// A pull covers at least this many metres along the rope.
 const LEAST_TRAVEL: f32 = 0.12;
-/// The share of a pull's path that runs along the rope, and the radians that the wrist may turn in each metre of it.
-/// The second of each is for a hand that has just been cutting, where a stroke is likely to be more of the same.
-const STRAIGHTNESS: [f32; 2] = [0.75, 0.85];
-const WRIST_TURN: [f32; 2] = [3.0, 1.9];
-/// A wrist that turns at this many rad/s is cutting, and its sword play is over after this many seconds without.
+/// What a pull must be like at most times.
+const USUAL: PullLimits = PullLimits { straightness: 0.75, wrist_turn: 3.0 };
+/// Stricter just after a sword cut, when a stroke is likely to be another cut.
+const AFTER_CUT: PullLimits = PullLimits { straightness: 0.85, wrist_turn: 1.9 };
+/// A wrist that turns at this many rad/s is cutting.
 const CUTTING: f32 = 14.0;
+/// The seconds after a cut for which the stricter limits apply.
 const SWORD_PLAY: f32 = 1.5;
-/// A pull begins from near rest. A hand that comes into a stroke faster than this, in m/s over this many seconds,
-/// is following through.
-const FOLLOWING_THROUGH: (f32, f32) = (2.5, 0.08);
-/// A pull gathers speed sharply: over the same time, the hand has had less than this share of its speed.
+/// The seconds over which the hand's recent speed is averaged.
+const RECENT: f32 = 0.08;
+/// A pull begins from near rest. With a recent speed above this, in m/s, the stroke is the end of another motion.
+const FOLLOW_THROUGH_SPEED: f32 = 2.5;
+/// A pull gathers speed sharply: the recent speed is less than this share of the present one.
 const SHARP: f32 = 0.72;
 /// From the middle of the head to the right shoulder, in metres.
 const SHOULDER: Vec3 = Vec3::new(0.18, -0.22, 0.0);
-/// The elbow is bent if the hand is within the first of these metres of the shoulder. Within the second it is
-/// bending, if the hand has come `BENDING` nearer during the stroke.
-const BENT_REACH: [f32; 2] = [0.42, 0.52];
+/// With the hand within this many metres of the shoulder, the elbow is bent.
+const BENT_REACH: f32 = 0.42;
+/// Within this many it is bending, if the hand has come `BENDING` metres nearer during the stroke.
+const BENDING_REACH: f32 = 0.52;
 const BENDING: f32 = 0.07;
-/// The seconds in which a full tug is earned back, so that shaking the hand gains no more.
+/// The seconds that a full tug takes to recharge, so that shaking the hand gains no more speed.
 const RECOVERY: f32 = 0.6;
+
+struct PullLimits {
+    /// The least share of the hand's path that runs along the rope.
+    straightness: f32,
+    /// The most radians that the wrist turns in each metre of that path.
+    wrist_turn: f32,
+}
 
 /// One motion of the hand away from the anchor, in real metres.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +61,7 @@ struct Stroke {
     is_pull: bool,
 }
 
+/// Recognises one hand's pulls on its rope.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tug {
     stroke: Option<Stroke>,
@@ -65,8 +76,10 @@ impl Tug {
     pub fn update(&mut self, tick: &Tick, side: Side, away: Vec3, slack: f32) -> f32 {
         let tuning = tick.tuning;
         // Desktop hands swing round with the view, which is no pull. A button stands in for the hardest one.
-        let speed = if tick.controls.desktop {
-            (tick.controls.tug && slack <= MOST_SLACK && tuning.tug_gain > 0.0).then_some(tuning.tug_max_speed)
+        let by_button = tick.controls.tug && slack <= MOST_SLACK && tuning.tug_gain > 0.0;
+        let speed = if tick.controls.desktop || tick.controls.disabled || tick.controls.tug {
+            self.stroke = None;
+            by_button.then_some(tuning.tug_max_speed)
         } else {
             self.pull_speed(tick, side, away, slack).map(|speed| (speed * tuning.tug_gain).min(tuning.tug_max_speed))
         };
@@ -79,7 +92,7 @@ impl Tug {
         added
     }
 
-    /// The same, with no stroke under way.
+    /// A copy that forgets the stroke under way, but not the speed already given.
     pub fn interrupted(self) -> Self {
         Self { stroke: None, ..self }
     }
@@ -88,12 +101,12 @@ impl Tug {
     fn pull_speed(&mut self, tick: &Tick, side: Side, away: Vec3, slack: f32) -> Option<f32> {
         let (controls, scale) = (tick.controls, tick.controls.world_scale);
         let (hand, head) = (&controls.hands[side.index()], controls.head_motion);
-        let (in_sword_play, follows_through) = (self.sword_play.is_running(), self.recent_speed > FOLLOWING_THROUGH.0);
+        let (in_sword_play, follows_through) = (self.sword_play.is_running(), self.recent_speed > FOLLOW_THROUGH_SPEED);
         self.sword_play.advance(tick.real_dt);
         if hand.motion.velocity.angular.length() > CUTTING {
             self.sword_play.start(SWORD_PLAY);
         }
-        let blend = ease(tick.real_dt, FOLLOWING_THROUGH.1);
+        let blend = ease(tick.real_dt, RECENT);
         self.recent_speed += (hand.motion.velocity.linear.length() / scale - self.recent_speed) * blend;
         // Crouching moves the hand too, and pulls on nothing.
         let own_speed = (hand.motion.velocity.linear - head.velocity.linear).dot(away) / scale;
@@ -122,18 +135,19 @@ impl Tug {
         stroke.path += (moved - head.moved.linear / scale).length();
         stroke.turn += hand.motion.moved.angular.length();
         stroke.top_speed = stroke.top_speed.max(speed);
-        // A snap of the tracker is no bend of the elbow.
+        // A tracking glitch must not count as the elbow bending.
         stroke.first_reach += reach - (place - hand.motion.glitch.linear / scale).distance(shoulder);
 
-        let strictness = usize::from(stroke.in_sword_play);
+        let limits = if stroke.in_sword_play { AFTER_CUT } else { USUAL };
+        let is_bending = reach < stroke.first_reach - BENDING;
         let is_fast = speed >= tick.tuning.tug_threshold;
         stroke.is_sharp |= is_fast && self.recent_speed < SHARP * speed;
         stroke.is_pull |= is_fast
             && stroke.is_sharp
             && !stroke.follows_through
-            && stroke.along >= LEAST_TRAVEL.max(STRAIGHTNESS[strictness] * stroke.path)
-            && stroke.turn <= WRIST_TURN[strictness] * stroke.path
-            && reach < BENT_REACH[usize::from(reach < stroke.first_reach - BENDING)];
+            && stroke.along >= LEAST_TRAVEL.max(limits.straightness * stroke.path)
+            && stroke.turn <= limits.wrist_turn * stroke.path
+            && reach < if is_bending { BENDING_REACH } else { BENT_REACH };
         stroke.is_pull.then_some(stroke.top_speed)
     }
 }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use super::action::{Action, ActionError, ActionName, MAX_CUSTOM_ACTIONS};
 use super::controller::{Controller, split_input};
 use crate::input::Side;
 
 /// What the default bindings depend on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
+    /// The kind that the player holds.
     pub controller: Controller,
+    /// The hand that jumps and stomps.
     pub dominant: Side,
     /// The hand whose stick moves.
     pub moves: Side,
@@ -22,86 +25,79 @@ impl Layout {
 }
 
 /// Says whether a device has an input of some name. Only the engine knows.
-pub type IsReal<'a> = &'a dyn Fn(Device, &str) -> bool;
+pub type InputExists<'a> = &'a dyn Fn(Device, &str) -> bool;
 
+/// A kind of device with bindings of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Device {
     /// Inputs are a hand and an OpenXR action, as in "right/ax_button".
     Headset,
     /// Inputs are Godot's key names, or "Mouse Left" and the like.
     Keyboard,
+    /// Inputs are named as on an Xbox pad, as in "A" and "D-pad Up".
     Gamepad,
 }
 
 impl Device {
+    /// Every kind.
     pub const ALL: [Self; 3] = [Self::Headset, Self::Keyboard, Self::Gamepad];
 
+    /// What scripts and files call it.
     pub fn name(self) -> &'static str {
         ["headset", "keyboard", "gamepad"][self as usize]
     }
 
+    /// The inverse of [`Self::name`].
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|device| device.name() == name)
     }
 
-    /// The actions that this device does with buttons, and not with a stick or an arm.
-    pub fn actions(self) -> &'static [Action] {
-        &Action::ALL[..[8, 15, 11][self as usize]]
+    /// False for an action that this device does with a stick or an arm.
+    pub fn has_button_for(self, action: Action) -> bool {
+        match self {
+            Self::Headset => !action.is_direction() && !matches!(action, Action::Slash | Action::Tug),
+            Self::Keyboard => true,
+            Self::Gamepad => !action.is_direction(),
+        }
     }
 }
 
-macro_rules! define_actions {
-    ($($variant:ident: $name:literal, $label:literal;)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Action {
-            $($variant,)+
-        }
-
-        impl Action {
-            pub const ALL: &[Self] = &[$(Self::$variant,)+];
-
-            pub fn name(self) -> &'static str {
-                [$($name,)+][self as usize]
-            }
-
-            pub fn label(self) -> &'static str {
-                [$($label,)+][self as usize]
-            }
-        }
-    };
+/// An action that a game adds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CustomAction {
+    /// Its id.
+    pub name: ActionName,
+    /// What the menu calls it.
+    pub label: String,
+    /// Its inputs until they are rebound. A headset's hand may be "dominant" or "other".
+    pub defaults: Vec<(Device, String)>,
 }
 
-define_actions! {
-    Jump: "jump", "Jump";
-    Stomp: "stomp", "Stomp";
-    FireLeft: "fire_left", "Left grapple";
-    FireRight: "fire_right", "Right grapple";
-    GripLeft: "grip_left", "Left climb or reel";
-    GripRight: "grip_right", "Right climb or reel";
-    Teleport: "teleport", "Teleport";
-    Menu: "menu", "Menu";
-    Slash: "slash", "Sword";
-    Tug: "tug", "Tug the ropes";
-    Crouch: "crouch", "Crouch";
-    Forward: "forward", "Forward";
-    Back: "back", "Back";
-    Left: "left", "Left";
-    Right: "right", "Right";
+impl CustomAction {
+    fn default_inputs(&self, device: Device, layout: Layout) -> Vec<String> {
+        let mut inputs = Vec::new();
+        for (_, input) in self.defaults.iter().filter(|(own, _)| *own == device) {
+            let input = resolve_hand(input, layout.dominant);
+            if layout.has(device, &input) && !inputs.contains(&input) {
+                inputs.push(input);
+            }
+        }
+        inputs
+    }
+}
+
+/// Spells a headset input's hand as "left" or "right". Any other input stays as it is.
+pub(super) fn resolve_hand(input: &str, dominant: Side) -> String {
+    let input = input.trim();
+    let Some((hand, button)) = input.split_once('/') else { return input.into() };
+    match hand.to_ascii_lowercase().as_str() {
+        "dominant" => format!("{}/{button}", dominant.name()),
+        "other" => format!("{}/{button}", dominant.other().name()),
+        hand => format!("{hand}/{button}"),
+    }
 }
 
 impl Action {
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|action| action.name() == name)
-    }
-
-    pub fn fire(side: Side) -> Self {
-        [Self::FireLeft, Self::FireRight][side.index()]
-    }
-
-    pub fn grip(side: Side) -> Self {
-        [Self::GripLeft, Self::GripRight][side.index()]
-    }
-
     fn default_inputs(self, device: Device, layout: Layout) -> Vec<String> {
         let (keyboard, gamepad) = match self {
             Self::Jump => ("Space", "A"),
@@ -119,6 +115,7 @@ impl Action {
             Self::Back => ("S", ""),
             Self::Left => ("A", ""),
             Self::Right => ("D", ""),
+            Self::Custom(_) => ("", ""),
         };
         let named = |name: &str| if name.is_empty() { Vec::new() } else { vec![name.into()] };
         match device {
@@ -151,26 +148,67 @@ impl Action {
     }
 }
 
-/// The bindings that differ from the defaults. The defaults follow the controller and the dominant hand.
+/// The actions that there are, and the inputs of each. The defaults follow the controller and the dominant hand.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Bindings(BTreeMap<(Device, Action), Vec<String>>);
+pub struct Bindings {
+    custom: Vec<CustomAction>,
+    /// The bindings that replace the defaults.
+    overrides: BTreeMap<(Device, Action), Vec<String>>,
+}
 
 impl Bindings {
-    /// A binding that was made for another kind of controller gives way to the defaults, if this kind has none of
-    /// its buttons.
+    /// The built-in actions, then the game's in the order in which it added them.
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        Action::BUILT_IN.iter().copied().chain(self.custom.iter().map(|custom| Action::Custom(custom.name)))
+    }
+
+    /// The built-in or added action of this name.
+    pub fn find(&self, name: &str) -> Option<Action> {
+        self.actions().find(|action| action.name() == name)
+    }
+
+    /// What the menu calls `action`, untranslated.
+    pub fn label(&self, action: Action) -> &str {
+        action.built_in_label().or_else(|| Some(&self.custom(action)?.label)).unwrap_or_default()
+    }
+
+    /// The inputs that do `action`. A binding that was made for another kind of controller gives way to the
+    /// defaults, if this kind has none of its buttons.
     pub fn inputs(&self, device: Device, action: Action, layout: Layout) -> Vec<String> {
-        let Some(bound) = self.0.get(&(device, action)) else { return action.default_inputs(device, layout) };
+        let defaults = || match self.custom(action) {
+            Some(custom) => custom.default_inputs(device, layout),
+            None => action.default_inputs(device, layout),
+        };
+        let Some(bound) = self.overrides.get(&(device, action)) else { return defaults() };
         let present: Vec<_> = bound.iter().filter(|input| layout.has(device, input)).cloned().collect();
-        if present.is_empty() && !bound.is_empty() { action.default_inputs(device, layout) } else { present }
+        if present.is_empty() && !bound.is_empty() { defaults() } else { present }
     }
 
+    /// Replaces the defaults of `action` on `device`.
     pub fn set(&mut self, device: Device, action: Action, inputs: Vec<String>) {
-        self.0.insert((device, action), inputs);
+        self.overrides.insert((device, action), inputs);
     }
 
-    /// The changes that give `input` to `action` alone. An action that loses it is given the inputs that
+    /// Adds an action, or replaces its label and defaults. Returns whether it is new.
+    pub(super) fn add(&mut self, action: CustomAction) -> Result<bool, ActionError> {
+        if let Some(known) = self.custom.iter_mut().find(|known| known.name == action.name) {
+            *known = action;
+            return Ok(false);
+        }
+        if self.custom.len() == MAX_CUSTOM_ACTIONS {
+            return Err(ActionError::TooMany(Action::Custom(action.name).name().into()));
+        }
+        self.custom.push(action);
+        Ok(true)
+    }
+
+    fn custom(&self, action: Action) -> Option<&CustomAction> {
+        self.custom.iter().find(|custom| Action::Custom(custom.name) == action)
+    }
+
+    /// The changes that give `input` to `action`. An action that loses it is given the inputs that
     /// `action` had, so that nothing is left without a button. `None` if that would leave the menu with none.
-    pub(super) fn rebound(
+    pub(super) fn changes_to_rebind(
         &self,
         device: Device,
         action: Action,
@@ -181,7 +219,7 @@ impl Bindings {
         let had_it = freed.iter().any(|old| old == input);
         freed.retain(|old| old != input);
         let mut changes = vec![(action, vec![input.to_owned()])];
-        for &other in Action::ALL.iter().filter(|&&other| other != action && !had_it) {
+        for other in self.actions().filter(|&other| other != action && !had_it) {
             let mut inputs = self.inputs(device, other, layout);
             if let Some(index) = inputs.iter().position(|old| old == input) {
                 if other == Action::Menu && freed.is_empty() {

@@ -30,6 +30,7 @@ pub enum Controller {
     Unknown,
     /// Meta's Touch and Pico's controllers, which are laid out alike.
     Touch,
+    /// Valve's Index controllers.
     Index,
     /// The Vive's wands.
     Vive,
@@ -38,6 +39,7 @@ pub enum Controller {
 }
 
 impl Controller {
+    /// Every kind.
     pub const ALL: [Self; 5] = [Self::Unknown, Self::Touch, Self::Index, Self::Vive, Self::Wmr];
 
     /// From a path such as "/interaction_profiles/valve/index_controller".

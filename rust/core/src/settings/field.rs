@@ -7,20 +7,29 @@ use super::Settings;
 /// Describes one setting, for tools that list them all.
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
+    /// Its name as a property and in the file.
     pub name: &'static str,
     /// The heading of the group that starts at this setting, or "".
     pub starts_group: &'static str,
+    /// What the menu calls it.
     pub label: &'static str,
+    /// One sentence on what it does.
     pub help: &'static str,
+    /// The values that it accepts.
     pub kind: Kind,
+    /// Reads it.
     pub get: fn(&Settings) -> Value<'static>,
     pub(super) set: fn(&mut Settings, Value),
 }
 
+/// The values that a setting accepts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
+    /// On or off.
     Flag,
+    /// A number within a range.
     Number(Range),
+    /// One of these names.
     Choice(&'static [&'static str]),
 }
 
@@ -31,9 +40,12 @@ impl Kind {
     }
 }
 
+/// The limits and unit of a number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Range {
+    /// The lowest value allowed.
     pub least: f32,
+    /// The highest value allowed.
     pub most: f32,
     /// What a slider moves by. Values in between are allowed.
     pub step: f32,
@@ -47,10 +59,14 @@ impl Range {
     }
 }
 
+/// A setting's value, of any [`Kind`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value<'a> {
+    /// On or off.
     Flag(bool),
+    /// In the setting's unit.
     Number(f32),
+    /// The name of a choice.
     Choice(&'a str),
 }
 
@@ -67,16 +83,45 @@ impl fmt::Display for Value<'_> {
 /// Something that was asked of the settings and not done as asked.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Problem {
+    /// No setting has this name.
     #[error("there is no setting named {0:?}")]
     NoSuchSetting(String),
+    /// A number was out of range.
     #[error("{name} is {given}, outside its range; using {used}")]
-    Clamped { name: &'static str, given: f32, used: f32 },
+    Clamped {
+        /// The setting.
+        name: &'static str,
+        /// The number asked for.
+        given: f32,
+        /// The nearest one in range.
+        used: f32,
+    },
+    /// A value was of the wrong kind.
     #[error("{name} must be {expected}, not {given}; ignoring it")]
-    Refused { name: String, expected: String, given: String },
+    Refused {
+        /// The setting, or the path of the key in the file.
+        name: String,
+        /// What would do, in words.
+        expected: String,
+        /// The value asked for.
+        given: String,
+    },
+    /// A binding names an input that does not exist.
     #[error("{action} is bound to {input:?}, which the {device} does not have; ignoring that")]
-    NoSuchInput { action: &'static str, device: &'static str, input: String },
+    NoSuchInput {
+        /// The action's name.
+        action: String,
+        /// The device's name.
+        device: &'static str,
+        /// The name that was not found.
+        input: String,
+    },
+    /// The change would have left no way to open the menu.
     #[error("the menu would be left with no {device} button; keeping those that it has")]
-    MenuUnbound { device: &'static str },
+    MenuUnbound {
+        /// The device's name.
+        device: &'static str,
+    },
 }
 
 impl Field {
@@ -100,6 +145,7 @@ impl Field {
         Ok(())
     }
 
+    /// The problem to report for a value that this setting does not accept.
     pub fn refuse(&self, given: impl fmt::Display) -> Problem {
         let expected = match self.kind {
             Kind::Flag => "true or false".into(),
@@ -112,8 +158,11 @@ impl Field {
 
 /// A type that a setting can have.
 pub trait SettingType: Sized {
+    /// The values that the type can hold.
     const KIND: Kind;
+    /// Wraps it.
     fn to_value(self) -> Value<'static>;
+    /// `None` for a value of another kind.
     fn from_value(value: Value) -> Option<Self>;
 }
 

@@ -10,16 +10,38 @@ const VERSION: u64 = 1;
 /// A thousand times the size of a real file.
 const LARGEST: u64 = 1 << 20;
 
+/// Why the settings could not be loaded or saved.
 #[derive(Debug, thiserror::Error)]
 pub enum FileProblem {
+    /// The file was damaged, and has been renamed.
     #[error("{path} is damaged: {cause}. It was moved to {aside}, and the default settings are in use")]
-    SetAside { path: PathBuf, cause: String, aside: PathBuf },
+    SetAside {
+        /// Where it was.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+        /// Where it is now.
+        aside: PathBuf,
+    },
+    /// The file could not be read, so it will not be written either.
     #[error("can't read {path}: {cause}. It is left as it is, and changes to the settings won't be saved")]
-    Unreadable { path: PathBuf, cause: String },
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// Why it could not be read.
+        cause: String,
+    },
+    /// Saving failed, and the old file is intact.
     #[error("can't save the settings to {path}: {cause}")]
-    Unwritable { path: PathBuf, cause: io::Error },
+    Unwritable {
+        /// The file.
+        path: PathBuf,
+        /// The system's error.
+        cause: io::Error,
+    },
 }
 
+/// The file that holds a player's choices.
 #[derive(Clone, Debug)]
 pub struct SettingsFile {
     path: PathBuf,
@@ -28,6 +50,7 @@ pub struct SettingsFile {
 }
 
 impl SettingsFile {
+    /// Touches nothing on disk yet.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), unread: false }
     }
@@ -55,7 +78,7 @@ impl SettingsFile {
         FileProblem::Unreadable { path: self.path.clone(), cause }
     }
 
-    /// A crash at any point leaves the old file or the new one, whole.
+    /// Replaces the file. A crash at any point leaves the old file or the new one, whole.
     pub fn write(&self, saved: &Map<String, Json>) -> Result<(), FileProblem> {
         if self.unread {
             return Ok(());
@@ -100,7 +123,7 @@ fn parse(bytes: &[u8]) -> Result<Map<String, Json>, String> {
     }
 }
 
-/// People put numbers in quotes too.
+/// A number, also if someone editing the file has put it in quotes.
 pub(super) fn number_in(json: &Json) -> Option<f64> {
     json.as_f64().or_else(|| json.as_str()?.trim().parse().ok())
 }

@@ -1,6 +1,7 @@
 //! The player's own choices, as opposed to the designer's tuning.
 //! One table gives [`Settings`], its limits, the Godot resource and the menu's rows.
 
+mod action;
 mod bindings;
 mod controller;
 mod field;
@@ -8,7 +9,8 @@ mod file;
 mod preset;
 mod profile;
 
-pub use bindings::{Action, Bindings, Device, IsReal, Layout};
+pub use action::{Action, ActionError, ActionName, MAX_CUSTOM_ACTIONS};
+pub use bindings::{Bindings, CustomAction, Device, InputExists, Layout};
 pub use controller::{BUTTONS, Controller, split_input};
 pub use field::{Field, Kind, Problem, Range, SettingType, Value};
 pub use file::{FileProblem, SettingsFile};
@@ -96,8 +98,10 @@ macro_rules! define_settings {
         }
 
         impl Settings {
+            /// A new player's settings.
             pub const DEFAULT: Self = Self { $($name: $default,)+ };
 
+            /// Every setting, in the menu's order.
             pub const FIELDS: &[Field] = &[$(Field {
                 name: stringify!($name),
                 starts_group: concat!($($group)?),
@@ -120,10 +124,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The setting of this name.
     pub fn field(name: &str) -> Result<&'static Field, Problem> {
         Self::FIELDS.iter().find(|field| field.name == name).ok_or_else(|| Problem::NoSuchSetting(name.into()))
     }
 
+    /// The dominant hand, as a side.
     pub fn dominant_side(&self) -> Side {
         match self.dominant_hand {
             DominantHand::Left => Side::Left,
@@ -158,7 +164,8 @@ pub fn reverses(walk_gain: f32) -> bool {
 }
 
 macro_rules! define_choice {
-    ($type:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)+ }) => {
+    ($(#[$type_doc:meta])+ $type:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)+ }) => {
+        $(#[$type_doc])+
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub enum $type {
@@ -182,21 +189,34 @@ macro_rules! define_choice {
     };
 }
 
-define_choice!(WallRunStyle {
-    /// `Stick` in a headset, `Press` on the desktop.
-    Auto = "auto",
-    /// The run lasts while the player steers into the wall.
-    Press = "press",
-    /// The run holds until a jump, a steer away or the wall's end.
-    Stick = "stick",
-});
+define_choice! {
+    /// What keeps a wall-run going.
+    WallRunStyle {
+        /// `Stick` in a headset, `Press` on the desktop.
+        Auto = "auto",
+        /// The run lasts while the player steers into the wall.
+        Press = "press",
+        /// The run holds until a jump, a steer away or the wall's end.
+        Stick = "stick",
+    }
+}
 
-define_choice!(MoveDirection {
-    Head = "head",
-    Hand = "hand",
-});
+define_choice! {
+    /// What the move stick's forward follows.
+    MoveDirection {
+        /// Where the player looks.
+        Head = "head",
+        /// Where the hand with that stick points.
+        Hand = "hand",
+    }
+}
 
-define_choice!(DominantHand {
-    Left = "left",
-    Right = "right",
-});
+define_choice! {
+    /// The hand that has the main buttons.
+    DominantHand {
+        /// A left-handed player.
+        Left = "left",
+        /// A right-handed player.
+        Right = "right",
+    }
+}

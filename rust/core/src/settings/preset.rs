@@ -2,16 +2,22 @@
 
 use super::{Settings, Value};
 
+/// A set of comfort settings that are chosen together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Preset {
+    /// A strong vignette, a low top speed and teleports.
     Gentle,
+    /// A new player's.
     Standard,
+    /// No vignette, and smooth turns.
     Intense,
 }
 
 impl Preset {
+    /// In the menu's order.
     pub const ALL: [Self; 3] = [Self::Gentle, Self::Standard, Self::Intense];
 
+    /// What scripts call it.
     pub fn name(self) -> &'static str {
         ["gentle", "standard", "intense"][self as usize]
     }

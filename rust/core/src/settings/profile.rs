@@ -2,8 +2,10 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::action::{Action, ActionError};
+use super::bindings::{Bindings, CustomAction, Device, InputExists, resolve_hand};
 use super::file::number_in;
-use super::{Action, Bindings, Controller, Device, Field, IsReal, Kind, Problem, Settings, Value};
+use super::{Controller, Field, Kind, Problem, Settings, Value};
 
 const BINDINGS: &str = "bindings";
 
@@ -14,23 +16,27 @@ pub struct Profile {
     bindings: Bindings,
     game_values: Settings,
     game_bindings: Bindings,
-    /// What the file holds: the player's choices, and keys that this version doesn't know.
+    /// What the file holds: the player's choices, including those for keys and actions that this run doesn't know.
     saved: Map<String, Json>,
 }
 
 impl Profile {
+    /// The settings in force.
     pub fn values(&self) -> &Settings {
         &self.values
     }
 
+    /// The actions and bindings in force.
     pub fn bindings(&self) -> &Bindings {
         &self.bindings
     }
 
+    /// The inputs that do `action` for a player who holds `controller`.
     pub fn inputs(&self, device: Device, action: Action, controller: Controller) -> Vec<String> {
         self.bindings.inputs(device, action, self.values.layout(controller))
     }
 
+    /// What the file should hold.
     pub fn saved(&self) -> &Map<String, Json> {
         &self.saved
     }
@@ -61,9 +67,15 @@ impl Profile {
     }
 
     /// A change by the game's code. Returns what it had to refuse.
-    pub fn set_inputs(&mut self, device: Device, action: Action, inputs: Vec<String>, is_real: IsReal) -> Vec<Problem> {
+    pub fn set_inputs(
+        &mut self,
+        device: Device,
+        action: Action,
+        inputs: Vec<String>,
+        exists: InputExists,
+    ) -> Vec<Problem> {
         let mut problems = Vec::new();
-        if let Some(inputs) = usable(device, action, inputs, is_real, &mut problems) {
+        if let Some(inputs) = usable(device, action, inputs, exists, &mut problems) {
             self.game_bindings.set(device, action, inputs.clone());
             self.bindings.set(device, action, inputs);
         }
@@ -77,13 +89,13 @@ impl Profile {
         action: Action,
         input: &str,
         controller: Controller,
-        is_real: IsReal,
+        exists: InputExists,
     ) -> Result<(), Problem> {
         let layout = self.values.layout(controller);
-        if !(is_real(device, input) && layout.has(device, input)) {
+        if !(exists(device, input) && layout.has(device, input)) {
             return Err(no_such_input(device, action, input));
         }
-        let changes = self.bindings.rebound(device, action, input, layout);
+        let changes = self.bindings.changes_to_rebind(device, action, input, layout);
         let changes = changes.ok_or(Problem::MenuUnbound { device: device.name() })?;
         for (action, inputs) in changes {
             let devices = as_object(self.saved.entry(BINDINGS).or_insert(Json::Null));
@@ -100,13 +112,14 @@ impl Profile {
         self.reset_bindings();
     }
 
+    /// Drops the player's bindings, back to the game's.
     pub fn reset_bindings(&mut self) {
         self.bindings = self.game_bindings.clone();
         self.saved.remove(BINDINGS);
     }
 
     /// Puts a file's choices in place of the player's present ones.
-    pub fn load(&mut self, saved: Map<String, Json>, is_real: IsReal) -> Vec<Problem> {
+    pub fn load(&mut self, saved: Map<String, Json>, exists: InputExists) -> Vec<Problem> {
         self.reset();
         let mut problems = Vec::new();
         for field in Settings::FIELDS {
@@ -123,62 +136,84 @@ impl Profile {
             };
             problems.extend(outcome.err());
         }
-        if let Some(bindings) = saved.get(BINDINGS) {
-            self.load_bindings(bindings, is_real, &mut problems);
-        }
         self.saved = saved;
+        for action in self.bindings.actions().collect::<Vec<_>>() {
+            self.load_bindings(action, exists, &mut problems);
+        }
+        self.check_saved_bindings(&mut problems);
         problems
     }
 
-    fn load_bindings(&mut self, devices: &Json, is_real: IsReal, problems: &mut Vec<Problem>) {
-        let refused = |name: String, expected: &str, given: &Json| Problem::Refused {
-            name,
-            expected: expected.into(),
-            given: given.to_string(),
-        };
-        if !devices.is_object() {
-            return problems.push(refused(BINDINGS.into(), "an object", devices));
+    /// Adds a game's action, with the player's saved bindings for it. Adding it again replaces only its label and
+    /// defaults. Returns the inputs that it had to ignore.
+    pub fn add_action(&mut self, mut custom: CustomAction, exists: InputExists) -> Result<Vec<Problem>, ActionError> {
+        let (action, mut problems) = (Action::Custom(custom.name), Vec::new());
+        custom.defaults.retain(|(device, input)| {
+            let is_known = exists(*device, &resolve_hand(input, self.values.dominant_side()));
+            problems.extend((!is_known).then(|| no_such_input(*device, action, input)));
+            is_known
+        });
+        self.game_bindings.add(custom.clone())?;
+        if self.bindings.add(custom)? {
+            self.load_bindings(action, exists, &mut problems);
         }
-        for device in Device::ALL {
-            let Some(actions) = devices.get(device.name()) else { continue };
-            let path = format!("{BINDINGS}.{}", device.name());
-            if !actions.is_object() {
-                problems.push(refused(path.clone(), "an object", actions));
+        Ok(problems)
+    }
+
+    fn check_saved_bindings(&self, problems: &mut Vec<Problem>) {
+        let Some(devices) = self.saved.get(BINDINGS) else { return };
+        if !devices.is_object() {
+            problems.push(refused(BINDINGS.into(), "an object", devices));
+        }
+        for device in Device::ALL.map(Device::name) {
+            if let Some(actions) = devices.get(device).filter(|actions| !actions.is_object()) {
+                problems.push(refused(format!("{BINDINGS}.{device}"), "an object", actions));
             }
-            for &action in Action::ALL {
-                let Some(inputs) = actions.get(action.name()) else { continue };
-                match serde_json::from_value(inputs.clone()) {
-                    Ok(inputs) => {
-                        if let Some(inputs) = usable(device, action, inputs, is_real, problems) {
-                            self.bindings.set(device, action, inputs);
-                        }
+        }
+    }
+
+    fn load_bindings(&mut self, action: Action, exists: InputExists, problems: &mut Vec<Problem>) {
+        for device in Device::ALL {
+            let saved = self.saved.get(BINDINGS).and_then(|devices| devices.get(device.name())?.get(action.name()));
+            let Some(saved) = saved else { continue };
+            match serde_json::from_value(saved.clone()) {
+                Ok(inputs) => {
+                    if let Some(inputs) = usable(device, action, inputs, exists, problems) {
+                        self.bindings.set(device, action, inputs);
                     }
-                    Err(_) => problems.push(refused(format!("{path}.{}", action.name()), "a list of names", inputs)),
+                }
+                Err(_) => {
+                    let path = format!("{BINDINGS}.{}.{}", device.name(), action.name());
+                    problems.push(refused(path, "a list of names", saved));
                 }
             }
         }
     }
 }
 
-/// Those of `inputs` that are real. `None` if the action should keep the binding that it has.
+fn refused(name: String, expected: &str, given: &Json) -> Problem {
+    Problem::Refused { name, expected: expected.into(), given: given.to_string() }
+}
+
+/// Those of `inputs` that exist. `None` if the action should keep the binding that it has.
 fn usable(
     device: Device,
     action: Action,
     inputs: Vec<String>,
-    is_real: IsReal,
+    exists: InputExists,
     problems: &mut Vec<Problem>,
 ) -> Option<Vec<String>> {
     if inputs.is_empty() && action == Action::Menu {
         problems.push(Problem::MenuUnbound { device: device.name() });
         return None;
     }
-    let (real, unreal): (Vec<_>, Vec<_>) = inputs.into_iter().partition(|input| is_real(device, input));
-    problems.extend(unreal.iter().map(|input| no_such_input(device, action, input)));
-    (unreal.is_empty() || !real.is_empty()).then_some(real)
+    let (known, unknown): (Vec<_>, Vec<_>) = inputs.into_iter().partition(|input| exists(device, input));
+    problems.extend(unknown.iter().map(|input| no_such_input(device, action, input)));
+    (unknown.is_empty() || !known.is_empty()).then_some(known)
 }
 
 fn no_such_input(device: Device, action: Action, input: &str) -> Problem {
-    Problem::NoSuchInput { action: action.name(), device: device.name(), input: input.into() }
+    Problem::NoSuchInput { action: action.name().into(), device: device.name(), input: input.into() }
 }
 
 fn as_object(json: &mut Json) -> &mut Json {

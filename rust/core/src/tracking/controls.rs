@@ -4,33 +4,23 @@ use glam::{Vec2, Vec3};
 
 use super::checks::{self, LOST};
 use super::recenter::Recentering;
-use super::{Believed, MotionFilter, Reading};
+use super::{ActionStates, Believed, Button, MotionFilter, Reading};
 use crate::input::{InputFrame, Side};
 use crate::math::Pose;
 use crate::output::Warning;
-use crate::settings::Settings;
+use crate::settings::{Action, Settings};
 
 /// A hand that leaps this many real metres is put at its new pose, and sweeps nothing on the way.
 const SMALLEST_JUMP: f32 = 0.08;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Button {
-    pub held: bool,
-    pub pressed: bool,
-    pub released: bool,
-}
-
-impl Button {
-    pub fn update(&mut self, held: bool) {
-        *self = Self { held, pressed: held && !self.held, released: !held && self.held };
-    }
-}
-
-/// In tracking space.
+/// One hand, in tracking space.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct HandControls {
+    /// The middle of the fist.
     pub grip_pose: Pose,
+    /// -Z is where the controller points.
     pub aim_pose: Pose,
+    /// This tick's pose is usable. If not, the poses are the last good ones, moved along with the head.
     pub tracked: bool,
     /// The hand has just been found, or tracking space has changed, so it has no motion yet.
     pub restarted: bool,
@@ -38,31 +28,54 @@ pub struct HandControls {
     pub jumped: bool,
     /// The pose is the runtime's guess: good enough to draw and aim, but not to touch, cut or pull.
     pub guessed: bool,
+    /// Its measured motion, without glitches.
     pub motion: Believed,
+    /// The grapple's button, after latching.
     pub trigger: Button,
+    /// The button that climbs and reels, after latching.
     pub grip: Button,
+    /// The hand works a menu, or the player is away.
     pub busy: bool,
 }
 
 /// The last good value of everything in an [`InputFrame`].
 #[derive(Clone, Debug)]
 pub struct Controls {
+    /// The eyes, in tracking space.
     pub head: Pose,
     /// Tracking space has begun or changed, so the head's position in it means nothing yet.
     pub new_space: bool,
     /// With `new_space`: the way that the player faces is to become forward.
     pub face_forward: bool,
+    /// The head's measured motion, without glitches.
     pub head_motion: Believed,
+    /// Left, then right.
     pub hands: [HandControls; 2],
     /// Past the dead zone, and no longer than 1.
     pub move_stick: Vec2,
+    /// No longer than 1, with no dead zone.
     pub turn_stick: Vec2,
+    /// The jump button, after latching.
     pub jump: Button,
+    /// The stomp button, after latching.
     pub stomp: Button,
+    /// The button that aims the teleport arc is down.
     pub teleport: bool,
+    /// The button that pulls on the ropes is down.
     pub tug: bool,
+    /// The button that lowers the view is down. The desktop's own key ducks the head instead.
+    pub crouch: bool,
+    /// Every action's real button, for games to read. Its edges last one tick, even while time stands still.
+    pub actions: ActionStates,
+    /// The game has switched the player's input off. The sticks and buttons here are then only the injected ones.
+    pub disabled: bool,
+    /// This is the first tick with `disabled`.
+    pub just_disabled: bool,
+    /// Play is interrupted, or has just been.
     pub away: bool,
+    /// The poses are made up from the keyboard and mouse.
     pub desktop: bool,
+    /// World units in a real metre.
     pub world_scale: f32,
     /// How far seated mode raises tracking space.
     pub lift: f32,
@@ -90,6 +103,10 @@ impl Default for Controls {
             stomp: Button::default(),
             teleport: false,
             tug: false,
+            crouch: false,
+            actions: ActionStates::default(),
+            disabled: false,
+            just_disabled: false,
             away: false,
             desktop: false,
             world_scale: 1.0,
@@ -108,14 +125,16 @@ impl Controls {
         let mut controls = Self::default();
         controls.update(frame, settings, 1.0, &mut |_| {});
         controls.update_buttons(frame);
+        // A second time, so that no action has an edge.
+        controls.update_actions(frame);
         controls
     }
 
-    /// Takes in a tick's poses and sticks. `real_dt` is the tick's length, whatever the game's time scale.
+    /// Takes in a tick's poses, sticks and actions. `real_dt` is the tick's length, whatever the game's time scale.
     pub fn update(&mut self, frame: &InputFrame, settings: &Settings, real_dt: f32, report: &mut dyn FnMut(Warning)) {
         self.new_space = frame.desktop != self.desktop;
-        (self.desktop, self.teleport, self.away) = (frame.desktop, frame.teleport, frame.away);
-        self.tug = frame.tug && !frame.away;
+        (self.desktop, self.away) = (frame.desktop, frame.away);
+        self.update_actions(frame);
         if (0.01..=100.0).contains(&frame.world_scale) {
             self.new_space |= frame.world_scale != self.world_scale;
             self.world_scale = frame.world_scale;
@@ -130,7 +149,10 @@ impl Controls {
             self.update_hand(side, frame, head_shift, real_dt, report);
         }
 
-        let mut stick = |stick: Vec2, what| {
+        let mut stick = |stick: Vec2, injected: bool, what| {
+            if frame.disabled && !injected {
+                return Vec2::ZERO;
+            }
             if !stick.is_finite() {
                 report(Warning::Number { what });
                 // Holding the last push would run the player off for ever.
@@ -138,11 +160,11 @@ impl Controls {
             }
             stick.clamp(Vec2::NEG_ONE, Vec2::ONE).clamp_length_max(1.0)
         };
-        self.move_stick = past_dead_zone(stick(frame.move_stick, "the move stick"), settings);
-        self.turn_stick = stick(frame.turn_stick, "the turn stick");
+        self.move_stick = past_dead_zone(stick(frame.move_stick, frame.move_injected, "the move stick"), settings);
+        self.turn_stick = stick(frame.turn_stick, frame.turn_injected, "the turn stick");
     }
 
-    /// Takes in a tick's buttons. While it is not called, their edges wait.
+    /// Takes in the latched buttons. It is skipped while time stands still, so that a press waits for time to run.
     pub fn update_buttons(&mut self, frame: &InputFrame) {
         self.jump.update(frame.jump);
         self.stomp.update(frame.stomp);
@@ -162,14 +184,24 @@ impl Controls {
         self.head.position.y + self.lift
     }
 
-    /// The pose if it can be believed, else what is wrong with it.
+    /// The head's pose if it is plausible, else what is wrong with it.
     pub fn check_head(&self, pose: Option<Pose>) -> Result<Pose, &'static str> {
         checks::head(pose, self.world_scale)
     }
 
-    /// The pose if it can be believed, else what is wrong with it.
+    /// A hand's pose if it is plausible, else what is wrong with it.
     pub fn check_hand(&self, pose: Option<Pose>) -> Result<Pose, &'static str> {
         checks::hand(pose, self.head.position, self.world_scale)
+    }
+
+    fn update_actions(&mut self, frame: &InputFrame) {
+        self.just_disabled = frame.disabled && !self.disabled;
+        self.disabled = frame.disabled;
+        self.actions.update(frame);
+        let counts = |action| self.actions.get(action).button.held;
+        self.teleport = frame.teleport && counts(Action::Teleport);
+        self.tug = frame.tug && counts(Action::Tug);
+        self.crouch = frame.crouch && counts(Action::Crouch);
     }
 
     /// Returns how far the head's pose has shifted, for whatever reason.
@@ -190,7 +222,7 @@ impl Controls {
         if self.new_space {
             self.head_filter.restart();
         }
-        let reading = Reading { pose: self.life_size(self.head), guessed: frame.head_guessed, timing: frame.timing };
+        let reading = Reading { pose: self.unscaled(self.head), guessed: frame.head_guessed, timing: frame.timing };
         self.head_motion = self.head_filter.update(reading, real_dt).scaled(self.world_scale);
 
         let recenters = self.recentering.update(frame, &self.head_motion, real_dt);
@@ -223,7 +255,7 @@ impl Controls {
             }
         }
 
-        let reading = Reading { pose: self.life_size(hand.grip_pose), guessed: input.guessed, timing: frame.timing };
+        let reading = Reading { pose: self.unscaled(hand.grip_pose), guessed: input.guessed, timing: frame.timing };
         let filter = &mut self.hand_filters[side.index()];
         hand.restarted = self.new_space || (hand.tracked && !was_tracked);
         if hand.restarted || !hand.tracked {
@@ -235,7 +267,7 @@ impl Controls {
         self.hands[side.index()] = hand;
     }
 
-    fn life_size(&self, pose: Pose) -> Pose {
+    fn unscaled(&self, pose: Pose) -> Pose {
         Pose::new(pose.position / self.world_scale, pose.rotation)
     }
 }

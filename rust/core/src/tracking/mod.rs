@@ -1,7 +1,10 @@
 //! The one layer between raw input and everything that reads it: poses are checked, and their motion is measured
 //! on the real clock with the tracker's glitches taken out. The poses themselves are never smoothed or delayed.
 
+mod action_inputs;
+mod action_states;
 mod believed;
+mod button;
 mod checks;
 mod clock;
 mod controls;
@@ -10,7 +13,10 @@ mod recenter;
 mod step;
 mod twist;
 
+pub use action_inputs::{ActionInput, ActionInputs};
+pub use action_states::{ActionState, ActionStates};
 pub use believed::Believed;
-pub use controls::{Button, Controls, HandControls};
+pub use button::Button;
+pub use controls::{Controls, HandControls};
 pub use filter::{MotionFilter, Reading};
 pub use twist::Twist;

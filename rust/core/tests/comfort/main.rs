@@ -1,5 +1,6 @@
 //! Comfort, with synthetic head and hand motion.
 
+mod actions;
 mod allocation;
 mod gestures;
 mod latches;

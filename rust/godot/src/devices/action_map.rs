@@ -1,5 +1,7 @@
 //! The project's OpenXR action map, and the one that the addon ships.
 
+use std::cell::OnceCell;
+
 use godot::classes::open_xr_action::ActionType;
 use godot::classes::{OpenXrAction, OpenXrActionMap, OpenXrActionSet, ProjectSettings, ResourceLoader};
 use godot::prelude::*;
@@ -7,9 +9,14 @@ use godot::prelude::*;
 pub const SETTING: &str = "xr/openxr/default_action_map";
 pub const SHIPPED: &str = "res://addons/freerun/openxr_action_map.tres";
 
-/// Whether the project's map has a button, trigger or stick of this name.
-pub fn has_input(name: &StringName) -> bool {
-    inputs_of(&project_path()).contains(&name.to_string())
+/// The buttons, triggers and sticks of the project's map, loaded when first asked for.
+#[derive(Default)]
+pub struct ProjectInputs(OnceCell<Vec<String>>);
+
+impl ProjectInputs {
+    pub fn has(&self, name: &StringName) -> bool {
+        self.0.get_or_init(|| inputs_of(&project_path())).contains(&name.to_string())
+    }
 }
 
 /// The inputs that the project would lose by taking the shipped map.

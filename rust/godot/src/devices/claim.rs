@@ -1,5 +1,4 @@
-//! There is one set of devices and one pause, so whatever takes them says so here, and need not know who
-//! else uses them.
+//! Counts the nodes that have taken a hand, the keyboard or the pause, so that they need not know each other.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
@@ -14,7 +13,7 @@ pub enum Reason {
     Hand(Side),
     /// A menu has the mouse and the keys.
     Desk,
-    /// The next button pressed is the answer to a question.
+    /// The menu is waiting for a button to bind.
     Rebinding,
     /// The session has lost the focus, or the headset is off.
     Away,
@@ -31,7 +30,7 @@ impl Reason {
         CLAIMS[self.index()].load(Ordering::Relaxed) > 0
     }
 
-    /// Whether a menu has this hand, real or made up.
+    /// Whether a menu has this hand. On the desktop an open menu has both.
     pub fn occupies(side: Side) -> bool {
         Self::Hand(side).applies() || Self::Desk.applies()
     }

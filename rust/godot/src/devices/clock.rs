@@ -1,9 +1,11 @@
-//! Real time, which the player's body keeps whatever `Engine.time_scale` does to the game's.
+//! Real time, in which the head and hands move whatever `Engine.time_scale` does to the game's.
 
 use freerun_core::input::{InputFrame, PoseTiming};
 use freerun_core::math::Pose;
-use godot::classes::{Engine, OpenXrApiExtension, XrServer};
+use godot::classes::{Engine, OpenXrApiExtension};
 use godot::prelude::*;
+
+use super::openxr;
 
 pub fn real_tick_seconds() -> f32 {
     (1.0 / f64::from(Engine::singleton().get_physics_ticks_per_second().max(1))) as f32
@@ -39,8 +41,7 @@ impl PoseStamps {
     /// To be called once a tick.
     pub fn take(&mut self) -> PoseTiming {
         let openxr = self.openxr.get_or_insert_with(|| {
-            let interface = XrServer::singleton().find_interface("OpenXR");
-            interface.is_some_and(|interface| interface.is_initialized()).then(OpenXrApiExtension::new_gd)
+            openxr().is_some_and(|interface| interface.is_initialized()).then(OpenXrApiExtension::new_gd)
         });
         let stamp = openxr.as_mut().map(|openxr| openxr.get_predicted_display_time()).filter(|&stamp| stamp > 0);
         let last = std::mem::replace(&mut self.last_stamp, stamp);

@@ -5,12 +5,12 @@ mod buttons;
 mod claim;
 mod clock;
 mod desk;
-mod switch;
+mod physical_input;
 mod trackers;
 
-pub use buttons::{Buttons, Pressed};
+pub use buttons::Buttons;
 pub use claim::{Claim, Reason, settle_pause};
 pub use clock::{PoseStamps, real_frame_seconds, real_tick_seconds};
-pub use desk::FreerunDesk;
-pub use switch::Switch;
-pub use trackers::{Controllers, Trackers, buzz, note_tracker_change, watch_trackers};
+pub use desk::{Desk, DeskState};
+pub use physical_input::PhysicalInput;
+pub use trackers::{Controllers, Trackers, buzz, note_tracker_change, openxr, watch_trackers};

@@ -8,7 +8,7 @@ use freerun_core::math::Pose;
 use freerun_core::settings::{Controller, Settings};
 use glam::Vec2;
 use godot::classes::xr_pose::TrackingConfidence;
-use godot::classes::{Input, XrPose, XrPositionalTracker, XrServer};
+use godot::classes::{Input, OpenXrInterface, XrPose, XrPositionalTracker, XrServer};
 use godot::prelude::*;
 
 use crate::convert::ToGlam;
@@ -16,6 +16,11 @@ use crate::support::name;
 
 /// Counts the trackers' comings, goings and changes of profile, so that they need not be looked up in every frame.
 static EPOCH: AtomicU64 = AtomicU64::new(1);
+
+/// The OpenXR interface, whether or not it has started.
+pub fn openxr() -> Option<Gd<OpenXrInterface>> {
+    XrServer::singleton().find_interface("OpenXR")?.try_cast().ok()
+}
 
 /// Must be called for any node that keeps [`Trackers`] or [`Controllers`]. Its `_on_trackers_changed` must call
 /// [`note_tracker_change`].

@@ -12,7 +12,7 @@ const NOWHERE: Vector2 = Vector2::splat(-100.0);
 
 /// What the hand should feel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Feel {
+pub enum Feedback {
     Hover,
     Step,
     Press,
@@ -41,7 +41,7 @@ impl Cursor {
         self.viewport.is_instance_valid().then(|| self.viewport.gui_get_hovered_control()).flatten()
     }
 
-    pub fn move_to(&mut self, pixel: Option<Vector2>) -> Option<Feel> {
+    pub fn move_to(&mut self, pixel: Option<Vector2>) -> Option<Feedback> {
         let at = pixel.map_or(NOWHERE, |pixel| pixel + self.offset);
         if at == self.at {
             return None;
@@ -56,10 +56,10 @@ impl Cursor {
         }
         self.send(event.upcast());
         let entered = self.hovered().filter(|now| !self.is_down && Some(now) != hovered.as_ref() && responds(now));
-        (self.dragged_value() != value).then_some(Feel::Step).or(entered.map(|_| Feel::Hover))
+        (self.dragged_value() != value).then_some(Feedback::Step).or(entered.map(|_| Feedback::Hover))
     }
 
-    pub fn press(&mut self, pixel: Vector2, press: Press) -> Option<Feel> {
+    pub fn press(&mut self, pixel: Vector2, press: Press) -> Option<Feedback> {
         self.lift();
         // Godot looks for what is under the cursor only when it moves, and the page may have changed.
         self.at = NOWHERE;
@@ -75,14 +75,14 @@ impl Cursor {
             (Press::Grab, Err(_)) if self.dragged.is_none() => return None,
             _ => {}
         }
-        let feel = responds(&control).then_some(Feel::Press);
+        let feedback = responds(&control).then_some(Feedback::Press);
         self.is_down = true;
         self.click(MouseButton::LEFT, true);
         // A real button acts when it is touched, not when the finger leaves.
         if press == Press::Touch && self.dragged.is_none() {
             self.lift();
         }
-        feel
+        feedback
     }
 
     pub fn lift(&mut self) {

@@ -4,59 +4,24 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use freerun_core::comfort::panel::Placement;
-use freerun_core::settings::{Action, Controller};
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 
-use super::FreerunMenu;
-use super::board::Board;
-use super::layout::Layout;
-use super::session::{Outcome, Scene, Session};
-use crate::devices::{Buttons, Controllers, FreerunDesk, Reason, Trackers, real_frame_seconds};
+use super::context::Context;
+use super::menu_button::MenuButton;
+use super::node::FreerunMenu;
+use super::parts::Parts;
+use super::session::Outcome;
+use crate::devices::{Desk, Trackers, real_frame_seconds};
 use crate::groups;
-use crate::settings::{FreerunSettings, SettingsLink};
-use crate::support::{Weak, refuse};
-
-pub struct Watch {
-    link: SettingsLink,
-    buttons: Buttons,
-    controllers: Controllers,
-    /// The kind that `buttons` are bound for.
-    controller: Controller,
-    desk: Weak<FreerunDesk>,
-    was_pressed: bool,
-    /// The controls may no longer show the settings.
-    outdated: bool,
-    /// The session has yet to be told that the menu has closed.
-    in_session: bool,
-}
-
-pub struct Parts {
-    pub board: Board,
-    pub layout: Layout,
-    /// In tracking space. `None` until a physics tick has found room for it.
-    pub placement: Option<Placement>,
-    /// Apart from the menu, because it runs the game's handlers, and they call the menu.
-    session: Rc<RefCell<Session>>,
-    /// The board and the frame round the tabs. Unlike a tab's rows, none of them can be spared.
-    essentials: Vec<Gd<Node>>,
-}
+use crate::support::refuse;
 
 impl FreerunMenu {
     pub(super) fn start(&mut self) {
-        if self.watch.is_none() {
-            let desk = FreerunDesk::under(&mut self.base_mut());
-            let (link, buttons, controllers, controller) = Default::default();
-            self.watch = Some(Watch {
-                link,
-                buttons,
-                controllers,
-                controller,
-                desk,
-                was_pressed: true,
-                outdated: true,
-                in_session: false,
-            });
+        if self.button.is_none() {
+            let button = Rc::new(RefCell::new(MenuButton::new(Desk::under(&mut self.base_mut()))));
+            watch_while_closed(self.base().clone(), button.clone());
+            self.button = Some(button);
         }
         crate::devices::watch_trackers(&self.base());
         let mut node = self.base_mut();
@@ -79,10 +44,9 @@ impl FreerunMenu {
 
     /// The parts, if they have been made and a script has freed none of them.
     pub(super) fn whole_parts(&mut self) -> Option<&mut Parts> {
-        if let Some(broken) = self.parts.take_if(|parts| !parts.essentials.iter().all(Gd::is_instance_valid)) {
+        if let Some(broken) = self.parts.take_if(|parts| !parts.are_whole()) {
             refuse(&self.base().clone().upcast(), "keep its tabs", "one of its hidden nodes was freed");
-            broken.session.try_borrow_mut().iter_mut().for_each(|session| session.release_devices());
-            broken.essentials.into_iter().filter(Gd::is_instance_valid).for_each(|mut node| node.queue_free());
+            broken.free();
             self.invite_extensions();
         }
         self.parts.as_mut()
@@ -91,11 +55,8 @@ impl FreerunMenu {
     pub(super) fn parts(&mut self) -> &mut Parts {
         self.whole_parts();
         let parts = self.parts.take().unwrap_or_else(|| {
-            let mut board = Board::under(&mut self.base_mut());
-            let layout = Layout::new(&mut board.viewport, self.theme.as_ref());
-            let essentials = board.nodes();
-            let session = Rc::new(RefCell::new(Session::new(board.clone(), layout.clone())));
-            Parts { board, layout, placement: None, session, essentials }
+            let theme = self.theme.clone();
+            Parts::under(&mut self.base_mut(), theme.as_ref())
         });
         self.parts.insert(parts)
     }
@@ -107,34 +68,32 @@ impl FreerunMenu {
         self.claim.release(tree);
         if let Some(parts) = self.whole_parts() {
             parts.board.show(false);
-            parts.session.try_borrow_mut().iter_mut().for_each(|session| session.release_devices());
+            parts.release_devices();
         }
     }
 
-    pub(super) fn watch_devices(&mut self) {
-        if self.watch.as_ref().is_some_and(|watch| watch.link.is_stale()) {
-            let (own, parent) = (self.settings.clone(), self.base().get_parent());
-            self.watch.iter_mut().for_each(|watch| watch.follow_settings(own.clone(), parent.clone()));
+    /// Runs while the menu is open, and for one frame when a closed one has something to do.
+    pub(super) fn process_frame(&mut self) {
+        let Some(button) = self.button.clone() else { return };
+        if !button.borrow().desk.is_alive() {
+            let desk = Desk::under(&mut self.base_mut());
+            button.borrow_mut().desk = desk;
         }
-        let Some(desk) = self.desk() else { return };
-        let Some(watch) = &mut self.watch else { return };
-        let toggled = watch.is_button_pressed(desk) && self.use_menu_button;
-        if toggled || self.is_open || watch.in_session {
-            self.run_deferred_gd(move |this| Self::work(this, toggled));
+        if button.borrow().link.is_stale() {
+            let mut button = button.borrow_mut();
+            button.link.refresh(self.settings.clone(), self.base().get_parent());
+            button.follow_bindings();
+        }
+        button.borrow_mut().read();
+        let toggled = std::mem::take(&mut button.borrow_mut().pressed) && self.use_menu_button;
+        if toggled || self.is_open || self.in_session {
+            self.run_deferred_gd(move |this| Self::run_session(this, toggled));
+        } else {
+            self.base_mut().set_process_internal(false);
         }
     }
 
-    /// Made anew if a script has freed it.
-    fn desk(&mut self) -> Option<Gd<FreerunDesk>> {
-        self.watch.as_ref()?.desk.get().or_else(|| {
-            let desk = FreerunDesk::under(&mut self.base_mut());
-            let watch = self.watch.as_mut()?;
-            watch.desk = desk;
-            watch.desk.get()
-        })
-    }
-
-    /// Physics may be asked questions only during its tick.
+    /// Runs in a physics tick, the only time at which the world can be queried.
     pub(super) fn find_room(&mut self) {
         self.base_mut().set_physics_process_internal(false);
         let (head, mask) = (Trackers::find().head().filter(|head| head.is_finite()), self.collision_mask);
@@ -143,7 +102,8 @@ impl FreerunMenu {
         }
     }
 
-    fn work(mut this: Gd<Self>, toggled: bool) {
+    /// Deferred, and with the menu not bound, since the controls run the game's handlers.
+    fn run_session(mut this: Gd<Self>, toggled: bool) {
         let is_running = |this: &Gd<Self>| this.is_instance_valid() && this.is_inside_tree();
         if toggled && is_running(&this) {
             let act = if this.bind().is_open { Self::close } else { Self::open };
@@ -153,9 +113,9 @@ impl FreerunMenu {
             return;
         }
         let session = this.bind_mut().parts().session.clone();
-        let scene = this.bind_mut().survey();
-        let outcome = match scene {
-            Some(scene) => session.borrow_mut().work(scene),
+        let context = this.bind_mut().prepare_frame();
+        let outcome = match context {
+            Some(context) => session.borrow_mut().update(context),
             None => session.borrow_mut().end(),
         };
         if outcome == Outcome::Close && this.is_instance_valid() {
@@ -164,16 +124,15 @@ impl FreerunMenu {
     }
 
     /// Puts the board in its place and reads the devices. `None` while the menu is closed.
-    fn survey(&mut self) -> Option<Scene> {
+    fn prepare_frame(&mut self) -> Option<Context> {
         let dt = real_frame_seconds(self.base().get_process_delta_time());
-        let mut desk = self.desk()?;
-        let (watch, parts) = (self.watch.as_mut()?, self.parts.as_mut()?);
-        watch.in_session = self.is_open;
+        let (mut button, parts) = (self.button.as_ref()?.borrow_mut(), self.parts.as_mut()?);
+        self.in_session = self.is_open;
         let trackers = Trackers::find();
         let (head, in_headset, world_scale) =
             (trackers.head().filter(|head| head.is_finite()), trackers.has_head(), trackers.world_scale);
         let events = {
-            let mut desk = desk.bind_mut();
+            let mut desk = button.desk.state();
             desk.modal = self.is_open && !in_headset;
             std::mem::replace(&mut desk.log, self.is_open.then(Vec::new)).unwrap_or_default()
         };
@@ -189,42 +148,38 @@ impl FreerunMenu {
             None if in_headset => parts.board.show(false),
             None => parts.board.fill_screen(),
         }
-        let scene = Scene {
-            settings: watch.link.resource(),
-            outdated: std::mem::take(&mut watch.outdated),
+        let context = Context {
+            settings: button.link.resource(),
+            outdated: std::mem::take(&mut button.outdated),
             trackers,
             placement: parts.placement,
             events,
             sound: self.press_sound.clone(),
             dt,
         };
-        if in_headset && scene.placement.is_none() {
+        drop(button);
+        if in_headset && context.placement.is_none() {
             self.base_mut().set_physics_process_internal(true);
         }
-        Some(scene)
+        Some(context)
     }
 }
 
-impl Watch {
-    fn follow_settings(&mut self, own: Option<Gd<FreerunSettings>>, parent: Option<Gd<Node>>) {
-        self.link.refresh(own, parent);
-        self.follow_bindings();
-    }
-
-    fn follow_bindings(&mut self) {
-        self.controller = self.controllers.kind();
-        self.buttons.bind(&self.link.resource().bind().profile, self.controller, |action| action == Action::Menu);
-        self.outdated = true;
-    }
-
-    fn is_button_pressed(&mut self, mut desk: Gd<FreerunDesk>) -> bool {
-        let on_desk = self.buttons.read_desk(&mut desk.bind_mut());
-        self.controllers.refresh();
-        if self.controller != self.controllers.kind() {
-            self.follow_bindings();
+/// A closed menu does not process, since each notification binds the node and that takes a lock. This handler reads
+/// the button instead, and starts the processing when there is something to do.
+fn watch_while_closed(mut menu: Gd<Node3D>, button: Rc<RefCell<MenuButton>>) {
+    let (mut tree, owner) = (menu.get_tree(), menu.clone());
+    let watch = owner.linked_callable("watch the menu button", move |_| {
+        if menu.is_instance_valid() && !menu.is_processing_internal() && menu.is_inside_tree() && menu.can_process() {
+            let mut button = button.borrow_mut();
+            let needs_upkeep = button.needs_upkeep();
+            if !needs_upkeep {
+                button.read();
+            }
+            if needs_upkeep || button.pressed {
+                menu.set_process_internal(true);
+            }
         }
-        let is_down = on_desk.with(self.buttons.read_controllers(&self.controllers)).has(Action::Menu);
-        let is_taken = Reason::Rebinding.applies() || Reason::Away.applies();
-        !std::mem::replace(&mut self.was_pressed, is_down || is_taken) && is_down && !is_taken
-    }
+    });
+    tree.connect("process_frame", &watch);
 }

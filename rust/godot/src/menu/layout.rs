@@ -14,7 +14,7 @@ use super::rows;
 
 const THEME: &str = "res://addons/freerun/menu_theme.tres";
 const PAGE: &str = "_page";
-const IS_GAMES: &str = "_is_games";
+const IS_CUSTOM: &str = "_is_custom";
 
 #[derive(Clone)]
 pub struct Layout {
@@ -90,8 +90,8 @@ impl Layout {
     }
 
     /// A game's tabs go above Freerun's, and the first of them comes to the front.
-    pub fn add(&mut self, title: &GString, is_games: bool) -> Tab {
-        let above = self.tabs().filter(|tab| !is_games || tab.button.get_meta(IS_GAMES).booleanize()).count();
+    pub fn add(&mut self, title: &GString, is_custom: bool) -> Tab {
+        let above = self.tabs().filter(|tab| !is_custom || tab.button.get_meta(IS_CUSTOM).booleanize()).count();
         let mut page = add(&mut self.pages, VBoxContainer::new_alloc());
         page.hide();
         let mut button = add(&mut self.rail, rows::button(title));
@@ -102,7 +102,7 @@ impl Layout {
         button.set_toggle_mode(true);
         button.set_button_group(&self.titles);
         button.set_meta(PAGE, &page.to_variant());
-        button.set_meta(IS_GAMES, &is_games.to_variant());
+        button.set_meta(IS_CUSTOM, &is_custom.to_variant());
         let (mut heading, title) = (self.heading.clone(), title.clone());
         button.signals().toggled().connect_other(&page, move |page, shown| {
             page.set_visible(shown);
@@ -127,7 +127,7 @@ impl Layout {
     }
 
     /// Shows the help of the row that holds `control`.
-    pub fn explain(&mut self, control: Option<Gd<Control>>) {
+    pub fn show_help(&mut self, control: Option<Gd<Control>>) {
         let mut holders = std::iter::successors(control, |control| control.get_parent_control());
         let help = holders.find(|holder| holder.has_meta(rows::HELP)).map(|holder| holder.get_meta(rows::HELP));
         self.help.set_text(&help.map_or_else(GString::new, |help| help.stringify()));

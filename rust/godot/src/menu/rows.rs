@@ -8,7 +8,7 @@ use godot::classes::{Button, CheckButton, Control, HBoxContainer, HSlider, Label
 use godot::global::{HorizontalAlignment, VerticalAlignment};
 use godot::prelude::*;
 
-/// Pixels; two make a millimetre.
+/// In pixels, each about half a millimetre in a headset.
 const ROW_HEIGHT: f32 = 84.0;
 /// The name of the metadata whose text shows at the foot of the menu while a row is pointed at.
 pub const HELP: &str = "help";
@@ -25,13 +25,13 @@ pub fn label(text: &GString, variation: &str) -> Gd<Label> {
 
 pub fn button(text: &GString) -> Gd<Button> {
     let mut button = Button::new_alloc();
-    dress(&mut button, text);
+    set_up_button(&mut button, text);
     button
 }
 
 pub fn switch(text: &GString, on: bool) -> Gd<CheckButton> {
     let mut switch = CheckButton::new_alloc();
-    dress(&mut switch, text);
+    set_up_button(&mut switch, text);
     switch.set_pressed(on);
     switch
 }
@@ -46,12 +46,23 @@ pub fn choice(options: impl IntoIterator<Item = GString>) -> Gd<TabBar> {
     bar
 }
 
-/// The row, and the slider in it. A `unit` of "%" shows a share of 1 as a percentage.
-pub fn slider(text: &GString, [least, most, step]: [f64; 3], unit: &str) -> (Gd<Control>, Gd<HSlider>) {
+pub struct SliderRange {
+    pub min: f64,
+    pub max: f64,
+    pub step: f64,
+}
+
+pub struct SliderRow {
+    pub row: Gd<Control>,
+    pub slider: Gd<HSlider>,
+}
+
+/// A `unit` of "%" shows a share of 1 as a percentage.
+pub fn slider(text: &GString, range: SliderRange, unit: &str) -> SliderRow {
     let mut slider = HSlider::new_alloc();
-    slider.set_min(least);
-    slider.set_max(most);
-    slider.set_step(step);
+    slider.set_min(range.min);
+    slider.set_max(range.max);
+    slider.set_step(range.step);
     slider.set_scrollable(false);
     slider.set_custom_minimum_size(Vector2::new(330.0, 0.0));
     slider.set_v_size_flags(SizeFlags::FILL);
@@ -65,9 +76,9 @@ pub fn slider(text: &GString, [least, most, step]: [f64; 3], unit: &str) -> (Gd<
     // Unlike `value_changed`, this also follows `set_value_no_signal`.
     let (shown, unit) = (slider.clone(), unit.to_owned());
     slider.signals().draw().connect_other(&readout, move |readout| {
-        readout.set_text(&spell(shown.get_value(), shown.get_step(), &unit));
+        readout.set_text(&format_value(shown.get_value(), shown.get_step(), &unit));
     });
-    (labelled(text, &[slider.clone().upcast(), readout.upcast()]), slider)
+    SliderRow { row: labelled(text, &[slider.clone().upcast(), readout.upcast()]), slider }
 }
 
 pub fn labelled(text: &GString, controls: &[Gd<Control>]) -> Gd<Control> {
@@ -82,17 +93,28 @@ pub fn labelled(text: &GString, controls: &[Gd<Control>]) -> Gd<Control> {
     row.upcast()
 }
 
-fn dress(button: &mut Button, text: &GString) {
+fn set_up_button(button: &mut Button, text: &GString) {
     button.set_text(text);
     button.set_text_overrun_behavior(OverrunBehavior::TRIM_ELLIPSIS);
     button.set_custom_minimum_size(Vector2::new(0.0, ROW_HEIGHT));
     button.set_h_size_flags(SizeFlags::EXPAND_FILL);
 }
 
-fn spell(value: f64, step: f64, unit: &str) -> String {
+fn format_value(value: f64, step: f64, unit: &str) -> String {
     let scale = if unit == "%" { 100.0 } else { 1.0 };
     let is_whole = |number: f64| number >= 0.5 && (number - number.round()).abs() < 1e-3;
     let decimals = (0..3).find(|&decimals| is_whole(step * scale * 10_f64.powi(decimals))).unwrap_or(2);
     let gap = if unit.starts_with(char::is_alphabetic) { " " } else { "" };
     format!("{:.*}{gap}{unit}", decimals as usize, value * scale)
+}
+
+/// Gives a row the name by which a game finds it, and its help.
+pub fn describe(row: &mut Control, name: &str, help: &str) {
+    row.set_name(name);
+    row.set_meta(HELP, &help.to_variant());
+}
+
+/// "fire_left" as "Fire Left".
+pub fn title(name: &str) -> GString {
+    GString::from(name).capitalize()
 }

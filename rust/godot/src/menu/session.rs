@@ -1,37 +1,44 @@
-//! One frame of an open menu: hands and mouse move the cursor, and the controls' wishes are carried out.
+//! One frame of an open menu: hands and mouse move the cursor, and what the player asked for is done.
 
-use freerun_core::comfort::panel::{Placement, SIZE};
+use freerun_core::comfort::panel::SIZE;
 use freerun_core::comfort::pointers::{Hand, Pointers, Press};
 use freerun_core::input::Side;
 use freerun_core::settings::Action;
 use godot::classes::input::MouseMode;
-use godot::classes::{AudioStream, Input, InputEvent, InputEventAction, InputEventMouse, InputEventMouseButton};
+use godot::classes::{Input, InputEvent, InputEventAction, InputEventMouse, InputEventMouseButton};
 use godot::global::{JoyButton, MouseButton};
 use godot::prelude::*;
 
 use super::board::{Board, pixel};
-use super::cursor::{Cursor, Feel};
+use super::context::Context;
+use super::cursor::{Cursor, Feedback};
+use super::intent::{Intent, Intents};
 use super::layout::Layout;
 use super::rebind::ButtonsTab;
-use super::settings_tabs::{Intent, Intents, SettingsTabs};
-use crate::devices::{self, Buttons, Claim, Reason, Switch, Trackers};
+use super::settings_tabs::SettingsTabs;
+use crate::devices::{self, Buttons, Claim, PhysicalInput, Reason};
 use crate::settings::FreerunSettings;
 
 /// How far the fingertip is ahead of the aim pose, in metres.
 const FINGER: f32 = 0.02;
-/// A sword that came out whenever the pointer left the board would flicker.
+/// The seconds for which a hand stays busy after it points away, so that its sword does not flicker at the edge.
 const LINGER: f32 = 0.4;
 
-/// What the session is told in each frame.
-pub struct Scene {
-    pub settings: Gd<FreerunSettings>,
-    /// The controls may no longer show the settings.
-    pub outdated: bool,
-    pub trackers: Trackers,
-    pub placement: Option<Placement>,
-    pub events: Vec<Gd<InputEvent>>,
-    pub sound: Option<Gd<AudioStream>>,
-    pub dt: f32,
+/// A vibration, and the pitch of a click if there is one.
+struct Cue {
+    strength: f32,
+    seconds: f32,
+    pitch: Option<f32>,
+}
+
+impl Cue {
+    fn of(feedback: Feedback) -> Self {
+        match feedback {
+            Feedback::Hover => Self { strength: 0.1, seconds: 0.01, pitch: None },
+            Feedback::Step => Self { strength: 0.25, seconds: 0.015, pitch: Some(1.8) },
+            Feedback::Press => Self { strength: 0.6, seconds: 0.04, pitch: Some(1.0) },
+        }
+    }
 }
 
 #[derive(PartialEq, Eq)]
@@ -52,7 +59,8 @@ pub struct Session {
     pointers: Pointers,
     /// The hands, and not the mouse, had the cursor last.
     by_hand: bool,
-    attention: [f32; 2],
+    /// The seconds for which each hand stays busy.
+    busy_for: [f32; 2],
     claim: Claim,
     mouse_mode: Option<MouseMode>,
     /// The settings on show, and whether in a headset.
@@ -65,7 +73,7 @@ impl Session {
         intents.on_press(&layout.close, Intent::Close);
         let hand_buttons = Side::BOTH.into_iter().flat_map(|side| {
             [(Action::fire(side), "trigger"), (Action::grip(side), "grip")]
-                .map(|(action, name)| (action, Switch::Controller(side, name.into())))
+                .map(|(action, name)| (action, PhysicalInput::Controller(side, name.into())))
         });
         Self {
             cursor: Cursor::new(board.viewport.clone()),
@@ -74,7 +82,7 @@ impl Session {
             hand_buttons: Buttons::fixed(hand_buttons),
             pointers: Pointers::new(Side::Right),
             by_hand: false,
-            attention: [0.0; 2],
+            busy_for: [0.0; 2],
             claim: Claim::default(),
             mouse_mode: None,
             shown: None,
@@ -84,33 +92,33 @@ impl Session {
         }
     }
 
-    pub fn work(&mut self, mut scene: Scene) -> Outcome {
-        let in_headset = scene.trackers.has_head();
+    pub fn update(&mut self, mut context: Context) -> Outcome {
+        let in_headset = context.trackers.has_head();
         if self.shown.as_ref().is_none_or(|(_, was_in_headset)| *was_in_headset != in_headset) {
-            self.pointers = Pointers::new(scene.settings.bind().values().dominant_side());
+            self.pointers = Pointers::new(context.settings.bind().values().dominant_side());
             self.take_desk(!in_headset);
-            scene.outdated = true;
+            context.outdated = true;
         }
-        self.shown = Some((scene.settings.clone(), in_headset));
+        self.shown = Some((context.settings.clone(), in_headset));
 
-        let is_deaf = self.buttons_tab.is_capturing();
-        self.buttons_tab.listen(&mut scene);
-        self.use_hands(&scene, is_deaf || Reason::Away.applies());
-        if !is_deaf {
-            scene.events.iter().for_each(|event| self.use_desk(event, &scene));
+        let is_rebinding = self.buttons_tab.is_capturing();
+        self.buttons_tab.listen(&mut context);
+        self.use_hands(&context, is_rebinding || Reason::Away.applies());
+        if !is_rebinding {
+            context.events.iter().for_each(|event| self.use_desk(event, &context));
         }
-        let outcome = self.carry_out(&mut scene);
+        let outcome = self.apply_intents(&mut context);
         if !self.is_alive() {
             return outcome;
         }
 
         self.claim.set(Reason::Rebinding, self.buttons_tab.is_capturing());
-        if scene.outdated {
-            let profile = scene.settings.bind().profile.clone();
+        if context.outdated {
+            let profile = context.settings.bind().profile.clone();
             self.tabs.show(profile.values(), in_headset);
-            self.buttons_tab.show(&profile, in_headset, scene.trackers.controllers.kind());
+            self.buttons_tab.show(&profile, in_headset, context.trackers.controllers.kind());
         }
-        self.layout.explain(self.cursor.hovered().or_else(|| self.board.viewport.gui_get_focus_owner()));
+        self.layout.show_help(self.cursor.hovered().or_else(|| self.board.viewport.gui_get_focus_owner()));
         outcome
     }
 
@@ -132,7 +140,7 @@ impl Session {
 
     pub fn release_devices(&mut self) {
         self.take_desk(false);
-        (self.claim, self.attention) = Default::default();
+        (self.claim, self.busy_for) = Default::default();
     }
 
     /// A handler may have freed the menu.
@@ -151,34 +159,35 @@ impl Session {
         }
     }
 
-    fn use_hands(&mut self, scene: &Scene, ignored: bool) {
-        let Some(placement) = scene.placement.filter(|_| self.is_alive()) else {
-            // A board that comes back elsewhere has not been touched by the hands that it passed.
+    fn use_hands(&mut self, context: &Context, ignored: bool) {
+        let Some(placement) = context.placement.filter(|_| self.is_alive()) else {
+            // Forget where the hands were, or a board that reappears behind a finger would count as touched.
             self.pointers = Pointers::new(self.pointers.side);
             return;
         };
-        let size = SIZE * placement.scale / scene.trackers.world_scale;
-        let pressed = self.hand_buttons.read_controllers(&scene.trackers.controllers);
+        let size = SIZE * placement.scale / context.trackers.world_scale;
+        self.hand_buttons.read_controllers(&context.trackers.controllers);
         let hands = Side::BOTH.map(|side| {
-            let aim = placement.pose.inverse() * scene.trackers.aim(side).filter(|aim| !ignored && aim.is_finite())?;
+            let aim =
+                placement.pose.inverse() * context.trackers.aim(side).filter(|aim| !ignored && aim.is_finite())?;
             Some(Hand {
-                tip: aim.position / scene.trackers.world_scale + aim.forward() * FINGER,
+                tip: aim.position / context.trackers.world_scale + aim.forward() * FINGER,
                 direction: aim.forward(),
-                trigger: pressed.has(Action::fire(side)),
-                grip: pressed.has(Action::grip(side)),
+                trigger: self.hand_buttons.is_down(Action::fire(side)),
+                grip: self.hand_buttons.is_down(Action::grip(side)),
             })
         });
         let stroke = self.pointers.update(hands, size);
         for (side, hand) in Side::BOTH.into_iter().zip(hands) {
             let attends = hand.is_some_and(|hand| hand.attends(size)) || (stroke.down && self.pointers.side == side);
-            let attention = &mut self.attention[side.index()];
-            *attention = if attends { LINGER } else { *attention - scene.dt };
-            self.claim.set(Reason::Hand(side), *attention > 0.0);
-            self.board.draw_pointer(side, hand.filter(|_| attends), placement, scene.trackers.world_scale);
+            let busy_for = &mut self.busy_for[side.index()];
+            *busy_for = if attends { LINGER } else { *busy_for - context.dt };
+            self.claim.set(Reason::Hand(side), *busy_for > 0.0);
+            self.board.draw_pointer(side, hand.filter(|_| attends), placement, context.trackers.world_scale);
         }
 
         let at = stroke.at.map(|at| pixel(at, size));
-        let feel = match stroke.press.zip(at) {
+        let feedback = match stroke.press.zip(at) {
             Some((press, at)) => self.cursor.press(at, press),
             // The mouse keeps a cursor that it is dragging with, or that no hand wants.
             None if !self.by_hand && (at.is_none() || self.cursor.is_down()) => return,
@@ -192,10 +201,10 @@ impl Session {
             self.cursor.lift();
         }
         self.by_hand = at.is_some();
-        self.respond(feel, Some(self.pointers.side), scene);
+        self.respond(feedback, Some(self.pointers.side), context);
     }
 
-    fn use_desk(&mut self, event: &Gd<InputEvent>, scene: &Scene) {
+    fn use_desk(&mut self, event: &Gd<InputEvent>, context: &Context) {
         if !self.is_alive() {
             return;
         }
@@ -212,51 +221,46 @@ impl Session {
             return;
         }
         let at = self.board.pixel_under(mouse.get_position());
-        let mut feel = self.cursor.move_to(at);
+        let mut feedback = self.cursor.move_to(at);
         self.by_hand = false;
         if let Ok(click) = mouse.try_cast::<InputEventMouseButton>() {
             match (click.get_button_index(), click.is_pressed(), at) {
-                (MouseButton::LEFT, true, Some(at)) => feel = self.cursor.press(at, Press::Click),
+                (MouseButton::LEFT, true, Some(at)) => feedback = self.cursor.press(at, Press::Click),
                 (MouseButton::LEFT, ..) => self.cursor.lift(),
                 (button, pressed, _) => self.cursor.click(button, pressed),
             }
         }
-        self.respond(feel, None, scene);
+        self.respond(feedback, None, context);
     }
 
-    fn respond(&mut self, feel: Option<Feel>, side: Option<Side>, scene: &Scene) {
-        let (strength, seconds, pitch) = match feel {
-            Some(Feel::Hover) => (0.1, 0.01, None),
-            Some(Feel::Step) => (0.25, 0.015, Some(1.8)),
-            Some(Feel::Press) => (0.6, 0.04, Some(1.0)),
-            None => return,
-        };
+    fn respond(&mut self, feedback: Option<Feedback>, side: Option<Side>, context: &Context) {
+        let Some(Cue { strength, seconds, pitch }) = feedback.map(Cue::of) else { return };
         if let Some(side) = side {
-            let settings = scene.settings.bind().values();
+            let settings = context.settings.bind().values();
             devices::buzz(side, strength, seconds, &settings);
         }
         if let Some(pitch) = pitch.filter(|_| self.is_alive()) {
-            self.board.play(scene.sound.as_ref(), pitch);
+            self.board.play(context.sound.as_ref(), pitch);
         }
     }
 
-    fn carry_out(&mut self, scene: &mut Scene) -> Outcome {
+    fn apply_intents(&mut self, context: &mut Context) -> Outcome {
         let mut outcome = Outcome::Stay;
         for intent in self.intents.take() {
-            scene.outdated = true;
+            context.outdated = true;
             match intent {
                 _ if !self.is_alive() => {}
                 Intent::Close => outcome = Outcome::Close,
-                Intent::Rebind(action) => self.buttons_tab.ask_for(action),
-                Intent::ResetButtons => scene.settings.bind_mut().change(|profile| {
+                Intent::Rebind(action) => self.buttons_tab.ask_for(action, context),
+                Intent::ResetButtons => context.settings.bind_mut().change(|profile| {
                     profile.reset_bindings();
                     Ok(())
                 }),
-                _ => self.tabs.act(intent, scene),
+                _ => self.tabs.act(intent, context),
             }
         }
         if !self.cursor.is_down() && self.is_alive() {
-            scene.outdated |= self.tabs.commit(&mut scene.settings);
+            context.outdated |= self.tabs.commit(&mut context.settings);
         }
         outcome
     }
@@ -264,7 +268,7 @@ impl Session {
 
 /// Godot's default input map gives `ui_accept` no gamepad button.
 fn with_accept_on_a(event: &Gd<InputEvent>) -> Gd<InputEvent> {
-    if !matches!(Switch::of_event(event), Some((Switch::Pad(JoyButton::A), _))) {
+    if !matches!(PhysicalInput::of_event(event), Some((PhysicalInput::Pad(JoyButton::A), _))) {
         return event.clone();
     }
     let mut accept = InputEventAction::new_gd();

@@ -1,55 +1,14 @@
 //! Freerun's own tabs, made from the table of settings.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use freerun_core::settings::{Action, Field, Kind, Preset, Profile, Settings, Value, reverses};
+use freerun_core::settings::{Field, Kind, Preset, Profile, Settings, Value, reverses};
 use godot::classes::{Button, CheckButton, Control, HSlider, TabBar};
 use godot::prelude::*;
 
+use super::context::Context;
+use super::intent::{Intent, Intents};
 use super::layout::{Layout, add};
-use super::rows;
-use super::session::Scene;
+use super::rows::{self, SliderRange, SliderRow, describe, title};
 use crate::settings::FreerunSettings;
-
-/// What the player has asked of a control. Handlers only note it, so that none of them needs a borrow.
-#[derive(Clone, Copy)]
-pub enum Intent {
-    Set(&'static Field, Value<'static>),
-    Preset(Preset),
-    MeasureHeight,
-    Reset,
-    Answer(bool),
-    Rebind(Action),
-    ResetButtons,
-    Redraw,
-    Close,
-}
-
-#[derive(Clone, Default)]
-pub struct Intents(Rc<RefCell<Vec<Intent>>>);
-
-impl Intents {
-    pub fn note(&self, intent: Intent) {
-        self.0.borrow_mut().push(intent);
-    }
-
-    pub fn take(&self) -> Vec<Intent> {
-        self.0.take()
-    }
-
-    pub fn on_press(&self, button: &Gd<Button>, intent: Intent) {
-        let intents = self.clone();
-        button.signals().pressed().connect(move || intents.note(intent));
-    }
-
-    pub fn on_choice(&self, bar: &Gd<TabBar>, intent: impl Fn(usize) -> Intent + 'static) {
-        let intents = self.clone();
-        bar.signals().tab_selected().connect(move |index| {
-            usize::try_from(index).into_iter().for_each(|index| intents.note(intent(index)));
-        });
-    }
-}
 
 pub struct SettingsTabs {
     layout: Layout,
@@ -124,24 +83,24 @@ impl SettingsTabs {
         }
     }
 
-    pub fn act(&mut self, intent: Intent, scene: &mut Scene) {
+    pub fn act(&mut self, intent: Intent, context: &mut Context) {
         match intent {
             Intent::Set(field, value) => {
-                self.commit_other(field, scene);
+                self.commit_other(field, context);
                 self.held = Some((field, value));
-                // A walk that changes under the player while they drag could topple them.
+                // Walk gain waits for the release: changing it during a drag could throw the player off balance.
                 if field.name != "walk_gain" {
-                    scene.settings.bind_mut().change(|profile| profile.preview(field, value));
+                    context.settings.bind_mut().change(|profile| profile.preview(field, value));
                 }
             }
-            Intent::Preset(preset) => scene.settings.bind_mut().choose_preset(preset.name().into()),
+            Intent::Preset(preset) => context.settings.bind_mut().choose_preset(preset.name().into()),
             Intent::MeasureHeight => {
-                let Some(head) = scene.trackers.head().filter(|head| head.is_finite()) else { return };
-                let height = Value::Number((head.position.y / scene.trackers.world_scale * 100.0).round() / 100.0);
+                let Some(head) = context.trackers.head().filter(|head| head.is_finite()) else { return };
+                let height = Value::Number((head.position.y / context.trackers.world_scale * 100.0).round() / 100.0);
                 let measure = |profile: &mut Profile| {
                     profile.choose(Settings::field(profile.values().calibrated_field())?, height)
                 };
-                scene.settings.bind_mut().change(measure);
+                context.settings.bind_mut().change(measure);
             }
             Intent::Reset => {
                 self.asked = Some(intent);
@@ -155,9 +114,9 @@ impl SettingsTabs {
                 self.layout.stop_asking();
                 match self.asked.take().filter(|_| yes) {
                     Some(Intent::Set(field, value)) => {
-                        scene.settings.bind_mut().change(|profile| profile.choose(field, value))
+                        context.settings.bind_mut().change(|profile| profile.choose(field, value))
                     }
-                    Some(_) => scene.settings.bind_mut().reset(),
+                    Some(_) => context.settings.bind_mut().reset(),
                     None => {}
                 }
             }
@@ -184,9 +143,9 @@ impl SettingsTabs {
         self.layout.stop_asking();
     }
 
-    fn commit_other(&mut self, field: &Field, scene: &mut Scene) {
+    fn commit_other(&mut self, field: &Field, context: &mut Context) {
         if self.held.is_some_and(|(held, _)| held.name != field.name) {
-            self.commit(&mut scene.settings);
+            self.commit(&mut context.settings);
         }
     }
 }
@@ -201,9 +160,10 @@ fn row_for(field: &'static Field, intents: &Intents) -> (Gd<Control>, Gd<Control
             (switch.clone().upcast(), switch.upcast())
         }
         Kind::Number(range) => {
-            // By way of whole thousandths, so that steps land on round numbers.
-            let limits = [range.least, range.most, range.step].map(|number| (f64::from(number) * 1e3).round() / 1e3);
-            let (row, slider) = rows::slider(&label, limits, range.unit);
+            // Rounded to thousandths, so that steps land on round numbers.
+            let [min, max, step] =
+                [range.least, range.most, range.step].map(|number| (f64::from(number) * 1e3).round() / 1e3);
+            let SliderRow { row, slider } = rows::slider(&label, SliderRange { min, max, step }, range.unit);
             slider
                 .signals()
                 .value_changed()
@@ -216,15 +176,6 @@ fn row_for(field: &'static Field, intents: &Intents) -> (Gd<Control>, Gd<Control
             (rows::labelled(&label, &[bar.clone().upcast()]), bar.upcast())
         }
     }
-}
-
-pub fn describe(row: &mut Control, name: &str, help: &str) {
-    row.set_name(name);
-    row.set_meta(rows::HELP, &help.to_variant());
-}
-
-pub fn title(name: &str) -> GString {
-    GString::from(name).capitalize()
 }
 
 fn select(bar: &mut Gd<TabBar>, index: Option<usize>) {

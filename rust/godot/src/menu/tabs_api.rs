@@ -5,7 +5,8 @@ use godot::classes::{Button, CheckButton, Control, HSlider, TabBar, VBoxContaine
 use godot::prelude::*;
 
 use super::layout::Layout;
-use super::{FreerunMenu, rows};
+use super::node::FreerunMenu;
+use super::rows::{self, SliderRange};
 
 #[godot_api(secondary)]
 impl FreerunMenu {
@@ -42,7 +43,8 @@ impl FreerunMenu {
             godot_error!("FreerunMenu: slider \"{label}\" needs finite numbers, min below max and a step of 0 or more");
             return None;
         }
-        let (row, mut slider) = rows::slider(&label, [min, max, step], &unit.to_string());
+        let rows::SliderRow { row, mut slider } =
+            rows::slider(&label, SliderRange { min, max, step }, &unit.to_string());
         slider.set_value(value);
         Self::page(this, &tab).add_child(&row);
         Some(slider)

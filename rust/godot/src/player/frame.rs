@@ -30,7 +30,7 @@ impl FreerunPlayer {
         }
 
         let live = self.input.read_frame(
-            &chosen(&self.settings, &self.shared_settings, FreerunSettings::shared).bind(),
+            chosen(&self.settings, &self.shared_settings, FreerunSettings::shared),
             self.parts.desktop.as_mut(),
         );
         let (controls, replaying) = (self.core.controls(), self.tape.is_playing());

@@ -37,8 +37,8 @@ impl FreerunPlayer {
         let (mass, masks) = (self.base().get_mass(), self.masks());
         self.input.enabled = self.input_enabled;
         let (mut input, mut settings) = {
-            let resource = chosen(&self.settings, &self.shared_settings, FreerunSettings::shared).bind();
-            (self.input.read_tick(&resource, self.parts.desktop.as_mut(), real_dt), resource.values())
+            let resource = chosen(&self.settings, &self.shared_settings, FreerunSettings::shared);
+            (self.input.read_tick(resource, self.parts.desktop.as_mut(), real_dt), self.input.settings())
         };
         let mut body = Motion { position: self.feet(), velocity: state.get_linear_velocity().glam() };
         let feet = body.position;

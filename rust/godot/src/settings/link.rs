@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use freerun_core::settings::Settings;
 use godot::prelude::*;
 
-use super::FreerunSettings;
+use super::properties::FreerunSettings;
 
 static EPOCH: AtomicU64 = AtomicU64::new(1);
 
@@ -28,10 +28,11 @@ impl SettingsLink {
 
     /// Follows `own`, or else the `settings` of the nearest node from `parent` up, or else the shared ones.
     pub fn refresh(&mut self, own: Option<Gd<FreerunSettings>>, parent: Option<Gd<Node>>) {
+        // First, so that a change from another thread meanwhile is not missed.
+        self.epoch = EPOCH.load(Ordering::Relaxed);
         let mut ancestors = std::iter::successors(parent, |node| node.get_parent());
         let found = own.or_else(|| ancestors.find_map(|node| node.get("settings").try_to().ok()));
         self.values = self.found.insert(found.unwrap_or_else(FreerunSettings::shared)).bind().values();
-        self.epoch = EPOCH.load(Ordering::Relaxed);
     }
 
     pub fn resource(&self) -> Gd<FreerunSettings> {

@@ -1,16 +1,15 @@
 //! The resources through which the menu, the effects and the player share state without knowing each other.
 
+mod bindings;
 mod event;
 mod link;
 mod properties;
 
-use freerun_core::settings::{Action, Device, Field, Preset, Problem, Profile, Settings, SettingsFile, Value};
+use freerun_core::settings::{Field, Preset, Problem, Profile, Settings, SettingsFile, Value};
 use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 pub use link::{SettingsLink, invalidate};
 pub use properties::FreerunSettings;
-
-use crate::devices::{Controllers, Switch};
 
 const SHARED_PATH: &str = "user://freerun_settings.json";
 /// The main loop holds the shared instance under this name, so it lasts exactly as long as the game.
@@ -77,59 +76,6 @@ impl FreerunSettings {
             Ok(())
         });
     }
-
-    /// The inputs that do `action` on `device`: "headset", "keyboard" or "gamepad". The headset's depend on the
-    /// kind of controller that the player holds.
-    #[func]
-    fn get_binding(&self, device: GString, action: GString) -> PackedStringArray {
-        let controller = Controllers::find().kind();
-        let inputs = binding(&device, &action).map(|(device, action)| self.profile.inputs(device, action, controller));
-        inputs.iter().flatten().map(GString::from).collect()
-    }
-
-    /// What the player calls one of the inputs that [method get_binding] gives, such as "Left Y" for
-    /// "left/by_button" on a Touch controller. The stick or pad is "left/primary". It is not translated.
-    #[func]
-    fn get_input_label(&self, device: GString, input: GString) -> GString {
-        let switch = device_named(&device).and_then(|device| Switch::named(device, &input.to_string()));
-        switch.map_or(input, |switch| GString::from(&switch.label(Controllers::find().kind())))
-    }
-
-    /// Sets the game's own inputs for `action` on `device`. They are not saved. An input that does not exist is
-    /// refused with a warning, and so is leaving the menu with none.
-    #[func]
-    fn set_binding(&mut self, device: GString, action: GString, inputs: PackedStringArray) {
-        if let Some((device, action)) = binding(&device, &action) {
-            self.change(|profile| {
-                let inputs = inputs.as_slice().iter().map(GString::to_string).collect();
-                for problem in profile.set_inputs(device, action, inputs, &Switch::is_real) {
-                    godot_warn!("FreerunSettings: {problem}");
-                }
-                Ok(())
-            });
-        }
-    }
-
-    /// Binds `action` to `input` as the player's own choice. An action that had `input` takes over the old
-    /// inputs of this one. Returns false, changing nothing, if there is no such input or if the menu would lose a
-    /// button for none.
-    #[func]
-    pub fn choose_binding(&mut self, device: GString, action: GString, input: GString) -> bool {
-        let mut taken = false;
-        if let Some((device, action)) = binding(&device, &action) {
-            self.change(|profile| {
-                let controller = Controllers::find().kind();
-                match profile.choose_input(device, action, &input.to_string(), controller, &Switch::is_real) {
-                    Ok(()) => taken = true,
-                    // That is the player's slip and not the game's, and the menu tells them.
-                    Err(Problem::MenuUnbound { .. }) => {}
-                    Err(problem) => godot_warn!("FreerunSettings: {problem}"),
-                }
-                Ok(())
-            });
-        }
-        taken
-    }
 }
 
 impl FreerunSettings {
@@ -182,27 +128,9 @@ impl FreerunSettings {
             godot_warn!("FreerunSettings: {problem}");
             Default::default()
         });
-        for problem in self.profile.load(saved, &Switch::is_real) {
+        for problem in self.profile.load(saved, &bindings::input_checker()) {
             godot_warn!("{}: {problem}", self.save_path);
         }
         self.announce();
     }
-}
-
-fn device_named(name: &GString) -> Option<Device> {
-    let device = Device::named(&name.to_string());
-    if device.is_none() {
-        godot_error!("FreerunSettings: there is no device \"{name}\"; use headset, keyboard or gamepad");
-    }
-    device
-}
-
-fn binding(device: &GString, action: &GString) -> Option<(Device, Action)> {
-    let device = device_named(device)?;
-    let known = Action::named(&action.to_string()).filter(|action| device.actions().contains(action));
-    if known.is_none() {
-        let names: Vec<_> = device.actions().iter().map(|action| action.name()).collect();
-        godot_error!("FreerunSettings: the {} has no action \"{action}\"; use {}", device.name(), names.join(", "));
-    }
-    Some((device, known?))
 }

@@ -1,18 +1,20 @@
 //! Keyboard, mouse and gamepad, for play with no headset.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use freerun_core::desktop::Puppet;
 use freerun_core::input::InputFrame;
-use freerun_core::settings::Action;
+use freerun_core::settings::{Action, Settings};
+use freerun_core::tracking::ActionStates;
 use glam::Vec2;
 use godot::classes::Input;
 use godot::classes::input::MouseMode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use crate::devices::{Buttons, FreerunDesk, Pressed, Reason, real_frame_seconds};
-use crate::player::FreerunPlayer;
-use crate::settings::FreerunSettings;
-use crate::support::{Weak, ancestor, in_editor, warnings};
+use crate::devices::{Buttons, Desk, Reason, real_frame_seconds};
+use crate::support::{in_editor, warnings};
 
 const MOUSE_RADIANS_PER_PIXEL: f32 = 0.0025;
 const GAMEPAD_RADIANS_PER_SECOND: f32 = 3.0;
@@ -27,11 +29,11 @@ const SNEAK: f32 = 0.4;
 pub struct FreerunDesktop {
     /// A click captures the mouse, and Escape frees it. Turn this off to set the mouse mode yourself.
     #[export]
-    #[init(val = true)]
-    capture_mouse: bool,
-    desk: Weak<FreerunDesk>,
-    puppet: Puppet,
-    was_in_menu: bool,
+    #[var(get, set)]
+    capture_mouse: PhantomVar<bool>,
+    #[init(val = Rc::new(Cell::new(true)))]
+    captures: Rc<Cell<bool>>,
+    desk: Desk,
     base: Base<Node>,
 }
 
@@ -39,64 +41,116 @@ pub struct FreerunDesktop {
 impl INode for FreerunDesktop {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::READY && !in_editor() {
-            self.keep_desk();
+            self.link();
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        warnings([(ancestor::<FreerunPlayer>(&self.base()).is_none(), crate::hands::NO_PLAYER)])
+        let mut ancestors = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
+        let is_below_player = ancestors.any(|node| node.is_class("FreerunPlayer"));
+        warnings([(!is_below_player, "This node does nothing unless it is below a FreerunPlayer.")])
+    }
+}
+
+#[godot_api]
+impl FreerunDesktop {
+    #[func]
+    fn get_capture_mouse(&self) -> bool {
+        self.captures.get()
+    }
+
+    #[func]
+    fn set_capture_mouse(&mut self, capture_mouse: bool) {
+        self.captures.set(capture_mouse);
     }
 }
 
 impl FreerunDesktop {
-    /// Makes it anew if a script has freed it.
-    fn keep_desk(&mut self) {
-        if self.desk.as_ref().is_none() {
-            let desk = FreerunDesk::under(&mut self.base_mut());
+    /// Makes the hidden child anew if a script has freed it.
+    fn link(&mut self) -> NodeLink {
+        if !self.desk.is_alive() {
+            let desk = Desk::under(&mut self.base_mut());
             self.desk = desk;
         }
+        NodeLink { id: self.base().instance_id(), desk: self.desk.clone(), capture_mouse: self.captures.clone() }
+    }
+}
+
+/// What a [`FreerunDesktop`] shares, so that it need not be bound in every tick and frame.
+struct NodeLink {
+    id: InstanceId,
+    desk: Desk,
+    capture_mouse: Rc<Cell<bool>>,
+}
+
+/// Works the made-up head and hands. It does nothing while the player has no [`FreerunDesktop`].
+#[derive(Default)]
+pub struct DesktopPlay {
+    link: Option<NodeLink>,
+    puppet: Puppet,
+    /// The puppet's keys follow the same rules as a game's actions. It needs them before the core has seen the tick.
+    actions: ActionStates,
+    was_in_menu: bool,
+}
+
+impl DesktopPlay {
+    pub fn follow(&mut self, node: Option<&mut Gd<FreerunDesktop>>) {
+        let Some(node) = node else { return self.link = None };
+        if !self.link.as_ref().is_some_and(|link| link.id == node.instance_id_unchecked() && link.desk.is_alive()) {
+            self.link = Some(node.bind_mut().link());
+        }
     }
 
-    pub(super) fn read_tick(
-        &mut self,
-        settings: &FreerunSettings,
-        buttons: &Buttons,
-        frame: &mut InputFrame,
-        real_dt: f32,
-    ) -> Pressed {
-        self.keep_desk();
-        let Some(mut desk) = self.desk.as_mut().map(Gd::bind_mut) else { return Pressed::default() };
-        let pressed = buttons.read_desk(&mut desk);
-        desk.captures_mouse = frame.desktop && self.capture_mouse;
-        if !frame.desktop {
-            return Pressed::default();
+    /// Adds the keys and buttons to a desktop frame's actions. In a headset they are dropped.
+    pub fn read_buttons(&self, buttons: &mut Buttons, frame: &mut InputFrame) {
+        let Some(link) = &self.link else { return };
+        let mut desk = link.desk.state();
+        desk.captures_mouse = frame.desktop && link.capture_mouse.get();
+        if frame.desktop {
+            buttons.read_desk(&mut desk);
+            buttons.report_desk(&mut frame.actions);
+        } else {
+            desk.forget_taps();
         }
-        let axis = |less, more| f32::from(pressed.has(more)) - f32::from(pressed.has(less));
-        let keys = Vec2::new(axis(Action::Left, Action::Right), axis(Action::Back, Action::Forward));
+    }
+
+    /// Fills in the move stick and the poses from the frame's actions.
+    pub fn tick(&mut self, settings: &Settings, frame: &mut InputFrame, real_dt: f32) {
+        let Some(link) = &self.link else { return };
+        self.actions.update(frame);
+        let slashing = self.actions.get(Action::Slash).button.held;
+        // The core lowers the view for an injected crouch.
+        let crouching = self.actions.get(Action::Crouch).button.held && !frame.actions.get(Action::Crouch).injected;
         if !Reason::Desk.applies() {
-            let push = keys + desk.sticks[usize::from(settings.profile.values().swap_sticks)];
-            frame.move_stick = if pressed.has(Action::Crouch) { push.clamp_length_max(SNEAK) } else { push };
+            let key = |action| f32::from(frame.actions.get(action).pressed);
+            let keys = Vec2::new(key(Action::Right) - key(Action::Left), key(Action::Forward) - key(Action::Back));
+            let push = keys + link.desk.state().sticks[usize::from(settings.swap_sticks)];
+            frame.move_stick = if crouching { push.clamp_length_max(SNEAK) } else { push };
         }
-        self.puppet.advance(pressed.has(Action::Slash), pressed.has(Action::Crouch), real_dt);
-        self.puppet.pose(settings.profile.values(), frame);
-        pressed
+        self.puppet.advance(slashing, crouching, real_dt);
+        self.puppet.pose(settings, frame);
     }
 
-    pub(super) fn read_frame(&mut self, settings: &FreerunSettings, frame: &mut InputFrame) {
-        let (settings, in_menu) = (settings.profile.values(), Reason::Desk.applies());
-        let is_playing = !in_menu && self.base().is_inside_tree() && self.base().can_process();
-        let seconds = real_frame_seconds(self.base().get_process_delta_time());
-        if let Some(mut desk) = self.desk.as_mut().map(Gd::bind_mut) {
-            let stick = desk.sticks[usize::from(!settings.swap_sticks)] * Vec2::new(1.0, -1.0);
-            let stick = if stick.length() > settings.turn_dead_zone { stick * stick.length() } else { Vec2::ZERO };
-            let turn =
-                std::mem::take(&mut desk.look) * MOUSE_RADIANS_PER_PIXEL + stick * GAMEPAD_RADIANS_PER_SECOND * seconds;
-            desk.captures_mouse &= is_playing;
-            if is_playing {
-                self.puppet.look(turn * settings.look_sensitivity);
-            }
+    /// Turns the head by the mouse and the gamepad, and fills in a rendered frame's poses.
+    pub fn look(&mut self, node: &mut Gd<FreerunDesktop>, settings: &Settings, frame: &mut InputFrame) {
+        self.follow(Some(node));
+        let Some(link) = &self.link else { return };
+        let in_menu = Reason::Desk.applies();
+        let is_playing = !in_menu && node.is_inside_tree() && node.can_process();
+        let seconds = real_frame_seconds(node.get_process_delta_time());
+
+        let mut desk = link.desk.state();
+        let stick = desk.sticks[usize::from(!settings.swap_sticks)] * Vec2::new(1.0, -1.0);
+        let stick = if stick.length() > settings.turn_dead_zone { stick * stick.length() } else { Vec2::ZERO };
+        let turn =
+            std::mem::take(&mut desk.look) * MOUSE_RADIANS_PER_PIXEL + stick * GAMEPAD_RADIANS_PER_SECOND * seconds;
+        desk.captures_mouse &= is_playing;
+        drop(desk);
+
+        if is_playing {
+            self.puppet.look(turn * settings.look_sensitivity);
         }
-        if std::mem::replace(&mut self.was_in_menu, in_menu) && is_playing && self.capture_mouse {
+        if std::mem::replace(&mut self.was_in_menu, in_menu) && is_playing && link.capture_mouse.get() {
             Input::singleton().set_mouse_mode(MouseMode::CAPTURED);
         }
         self.puppet.pose(settings, frame);

@@ -2,49 +2,48 @@
 
 use freerun_core::input::InputFrame;
 use freerun_core::math::Pose;
+use freerun_core::settings::Action;
+use freerun_core::tracking::{ActionInput, ActionInputs};
 use glam::Vec2;
 use godot::prelude::*;
 
 use crate::convert::ToGlam;
-use crate::player::FreerunPlayer;
-use crate::support::refuse;
+use crate::devices::PhysicalInput;
 
-const KEYS: &str = "move, turn, jump, stomp, teleport, head, left_hand, right_hand, left_trigger, right_trigger, left_grip and right_grip";
+const KEYS: &str = "move, turn, head, left_hand, right_hand, jump, stomp, teleport, crouch, slash, tug, left_trigger, \
+                    right_trigger, left_grip, right_grip and the actions of FreerunSettings.add_action";
 
 #[derive(Default)]
 pub struct Injected {
     move_stick: Option<Vec2>,
     turn_stick: Option<Vec2>,
-    jump: Option<bool>,
-    stomp: Option<bool>,
-    teleport: Option<bool>,
     head: Option<Pose>,
     hands: [Option<Pose>; 2],
-    triggers: [Option<bool>; 2],
-    grips: [Option<bool>; 2],
+    actions: ActionInputs,
 }
 
 impl Injected {
-    fn parse(input: &VarDictionary) -> Result<Self, String> {
+    /// The input that replaces this one. `find` gives the action of a name.
+    pub fn replaced_by(&self, input: &VarDictionary, find: impl Fn(&str) -> Option<Action>) -> Result<Self, String> {
         let mut parsed = Self::default();
         for (key, value) in input.iter_shared() {
             let key = key.to_string();
             let wrong = |wanted: &str| format!("\"{key}\" must be a {wanted}, and is {value}");
             let stick = || value.try_to::<Vector2>().map(|stick| Some(stick.glam())).map_err(|_| wrong("Vector2"));
             let pose = || value.try_to::<Transform3D>().map(|pose| Some(pose.glam())).map_err(|_| wrong("Transform3D"));
-            let button = || value.try_to::<bool>().map(Some).map_err(|_| wrong("bool"));
-            let hand = usize::from(key.starts_with("right"));
             match key.as_str() {
                 "move" => parsed.move_stick = stick()?,
                 "turn" => parsed.turn_stick = stick()?,
-                "jump" => parsed.jump = button()?,
-                "stomp" => parsed.stomp = button()?,
-                "teleport" => parsed.teleport = button()?,
                 "head" => parsed.head = pose()?,
-                "left_hand" | "right_hand" => parsed.hands[hand] = pose()?,
-                "left_trigger" | "right_trigger" => parsed.triggers[hand] = button()?,
-                "left_grip" | "right_grip" => parsed.grips[hand] = button()?,
-                _ => return Err(format!("there is no input \"{key}\"; there are {KEYS}")),
+                "left_hand" => parsed.hands[0] = pose()?,
+                "right_hand" => parsed.hands[1] = pose()?,
+                _ => {
+                    let action = action_for(&key, &find);
+                    let action = action.ok_or_else(|| format!("there is no input \"{key}\"; there are {KEYS}"))?;
+                    let strength = strength_in(&value).ok_or_else(|| wrong("bool, or a number from 0 to 1"))?;
+                    let pressed = PhysicalInput::is_down(strength, self.actions.get(action).pressed);
+                    parsed.actions.set(action, ActionInput { pressed, strength, consumed: false, injected: true });
+                }
             }
         }
         Ok(parsed)
@@ -58,38 +57,45 @@ impl Injected {
         self.moves_head() || self.hands.iter().any(Option::is_some)
     }
 
-    pub fn apply(&self, mut frame: InputFrame) -> InputFrame {
+    pub fn apply_actions(&self, actions: &mut ActionInputs) {
+        for (action, input) in self.actions.active() {
+            actions.set(action, input);
+        }
+    }
+
+    pub fn apply_sticks_and_poses(&self, frame: &mut InputFrame) {
         frame.move_stick = self.move_stick.unwrap_or(frame.move_stick);
         frame.turn_stick = self.turn_stick.unwrap_or(frame.turn_stick);
-        frame.jump = self.jump.unwrap_or(frame.jump);
-        frame.teleport = self.teleport.unwrap_or(frame.teleport);
-        frame.stomp = self.stomp.unwrap_or(frame.stomp);
+        (frame.move_injected, frame.turn_injected) = (self.move_stick.is_some(), self.turn_stick.is_some());
         frame.head = self.head.or(frame.head);
         frame.head_guessed &= self.head.is_none();
         frame.desktop &= self.head.is_none();
-        for (index, hand) in frame.hands.iter_mut().enumerate() {
-            hand.grip_pose = self.hands[index].or(hand.grip_pose);
-            hand.aim_pose = self.hands[index].or(hand.aim_pose);
-            hand.guessed &= self.hands[index].is_none();
-            hand.trigger = self.triggers[index].unwrap_or(hand.trigger);
-            hand.grip = self.grips[index].unwrap_or(hand.grip);
+        for (hand, pose) in frame.hands.iter_mut().zip(self.hands) {
+            hand.grip_pose = pose.or(hand.grip_pose);
+            hand.aim_pose = pose.or(hand.aim_pose);
+            hand.guessed &= pose.is_none();
         }
-        frame
     }
 }
 
-#[godot_api(secondary)]
-impl FreerunPlayer {
-    /// Replaces parts of the player's input until the next call; an empty dictionary gives it all back.
-    ///
-    /// `move` and `turn` are Vector2 sticks, with Y forward. `jump`, `stomp`, `teleport`, `left_trigger`, `right_trigger`,
-    /// `left_grip` and `right_grip` are bools. `head`, `left_hand` and `right_hand` are Transform3Ds relative to
-    /// the XROrigin3D.
-    #[func]
-    fn inject_input(&mut self, input: VarDictionary) {
-        match Injected::parse(&input) {
-            Ok(injected) => self.input.injected = injected,
-            Err(why) => refuse(&self.base().clone().upcast(), "inject input", why),
+fn action_for(key: &str, find: impl Fn(&str) -> Option<Action>) -> Option<Action> {
+    match key {
+        "left_trigger" => Some(Action::FireLeft),
+        "right_trigger" => Some(Action::FireRight),
+        "left_grip" => Some(Action::GripLeft),
+        "right_grip" => Some(Action::GripRight),
+        // The menu reads its own button, and `move` stands for the four directions.
+        _ => find(key).filter(|&action| action != Action::Menu && !action.is_direction()),
+    }
+}
+
+fn strength_in(value: &Variant) -> Option<f32> {
+    match value.get_type() {
+        VariantType::BOOL => Some(f32::from(value.booleanize())),
+        // Noise may carry a computed value a little out of range.
+        VariantType::INT | VariantType::FLOAT => {
+            value.try_to_relaxed::<f32>().ok().filter(|number| number.is_finite()).map(|number| number.clamp(0.0, 1.0))
         }
+        _ => None,
     }
 }
