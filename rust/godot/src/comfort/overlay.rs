@@ -6,6 +6,7 @@ use godot::classes::node::ProcessMode;
 use godot::classes::{Mesh, MeshInstance3D, ShaderMaterial, XrServer};
 use godot::prelude::*;
 
+use super::own_view::OwnCamera;
 use crate::convert::ToGlam;
 use crate::settings::{FreerunSettings, SettingsLink};
 use crate::support::name;
@@ -19,6 +20,7 @@ pub struct Overlay {
     pub strength: Strength,
     pub material: Gd<ShaderMaterial>,
     drawing: Gd<MeshInstance3D>,
+    camera: OwnCamera,
     pub world_scale: f32,
     pub on_monitor: bool,
     last_place: Transform3D,
@@ -27,7 +29,7 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    /// By then the measured motion has died away.
+    /// After this many seconds at rest, the measured motion has died away.
     const SETTLED: f32 = 1.0;
 
     pub fn new(node: &mut Node3D, mesh: Gd<impl Inherits<Mesh>>, material: Gd<ShaderMaterial>) -> Self {
@@ -44,6 +46,7 @@ impl Overlay {
             strength: Strength::default(),
             material,
             drawing,
+            camera: OwnCamera::default(),
             world_scale: 1.0,
             on_monitor: false,
             last_place: Transform3D::IDENTITY,
@@ -78,7 +81,7 @@ impl Overlay {
         self.world_scale = XrServer::singleton().get_world_scale() as f32;
         let viewport = node.get_viewport();
         self.on_monitor = viewport.as_ref().is_some_and(|viewport| !viewport.is_using_xr());
-        let camera = viewport.and_then(|viewport| viewport.get_camera_3d());
+        let camera = self.camera.follow(node, viewport.and_then(|viewport| viewport.get_camera_3d()));
         let head = camera.map_or(Vec3::ZERO, |camera| camera.get_position().glam());
         self.motion.observe(place.glam(), head, self.world_scale, dt);
         Some(dt)

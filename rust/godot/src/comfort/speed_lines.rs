@@ -5,6 +5,7 @@ use godot::classes::{ArrayMesh, SurfaceTool};
 use godot::prelude::*;
 
 use super::overlay::{Overlay, set_awake};
+use super::own_view::OWN_VIEW_LAYER;
 use crate::convert::ToEngine;
 use crate::settings::{self, FreerunSettings};
 use crate::support::{in_editor, name};
@@ -27,10 +28,11 @@ pub struct FreerunSpeedLines {
     #[var(set)]
     #[init(val = Color::from_rgba(1.0, 1.0, 1.0, 0.6))]
     color: Color,
-    /// The render layers that it is on. Leave them out of a spectator camera's mask.
+    /// The render layers that it is on. The default is layer 21, which is added to the player's camera and which
+    /// other cameras lack. Add these to a spectator camera's `cull_mask` to show it there too.
     #[export(flags_3d_render)]
     #[var(set)]
-    #[init(val = 1)]
+    #[init(val = OWN_VIEW_LAYER)]
     layers: u32,
     overlay: Option<Overlay>,
     slipstream: Slipstream,

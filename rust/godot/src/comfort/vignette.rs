@@ -3,6 +3,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::overlay::{Overlay, set_awake};
+use super::own_view::OWN_VIEW_LAYER;
 use crate::settings::{self, FreerunSettings};
 use crate::support::in_editor;
 
@@ -22,10 +23,11 @@ pub struct FreerunVignette {
     #[var(set)]
     #[init(val = Color::BLACK)]
     color: Color,
-    /// The render layers that it is on. Leave them out of a spectator camera's mask.
+    /// The render layers that it is on. The default is layer 21, which is added to the player's camera and which
+    /// other cameras lack. Add these to a spectator camera's `cull_mask` to show it there too.
     #[export(flags_3d_render)]
     #[var(set)]
-    #[init(val = 1)]
+    #[init(val = OWN_VIEW_LAYER)]
     layers: u32,
     overlay: Option<Overlay>,
     on_monitor: bool,
