@@ -116,3 +116,15 @@ func test_the_desktop_looks_but_neither_walks_nor_crouches_nor_cuts():
 	for code in [KEY_C, KEY_F]:
 		await key(code, false)
 	await back_to_headset()
+
+
+func test_a_pull_is_a_tug_only_with_input_on(enabled = use_parameters([true, false])):
+	add_box(Vector3(0, 12, 0), Vector3(40, 1, 40))
+	var raise := func(height): headset.put_hand(1, Transform3D(UPWARDS, Vector3(0.2, height, -0.1)))
+	raise.call(2.05)
+	await ticks(3)
+	await use(1, "trigger", 1.0, 0.6)
+	player.input_enabled = enabled
+	await act(0.16, func(time): raise.call(2.05 - 0.45 * smoothstep(0.0, 0.16, time)))
+	await seconds(0.3)
+	assert_eq(player.position.y > 0.7, enabled, "at a height of %.2f" % player.position.y)

@@ -26,6 +26,11 @@ impl SettingsLink {
         self.epoch != EPOCH.load(Ordering::Relaxed)
     }
 
+    /// Whether `values` are the present ones of `settings`.
+    pub fn is_current_for(&self, settings: &Gd<FreerunSettings>) -> bool {
+        !self.is_stale() && self.found.as_ref().map(Gd::instance_id_unchecked) == Some(settings.instance_id_unchecked())
+    }
+
     /// Follows `own`, or else the `settings` of the nearest node from `parent` up, or else the shared ones.
     pub fn refresh(&mut self, own: Option<Gd<FreerunSettings>>, parent: Option<Gd<Node>>) {
         // First, so that a change from another thread meanwhile is not missed.

@@ -119,7 +119,7 @@ impl Input {
     /// Binds the resource only after a change.
     fn follow_settings(&mut self, settings: &Gd<FreerunSettings>) {
         let controller = self.trackers.controllers.kind();
-        if self.link.is_stale() || !self.buttons.are_bound_for(controller) {
+        if !self.link.is_current_for(settings) || !self.buttons.are_bound_for(controller) {
             self.link.refresh(Some(settings.clone()), None);
             let profile = &settings.bind().profile;
             self.buttons.bind(profile, controller, |_| true);
