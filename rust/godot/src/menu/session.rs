@@ -63,8 +63,13 @@ pub struct Session {
     busy_for: [f32; 2],
     claim: Claim,
     mouse_mode: Option<MouseMode>,
-    /// The settings on show, and whether in a headset.
-    shown: Option<(Gd<FreerunSettings>, bool)>,
+    shown: Option<Shown>,
+}
+
+/// What the last frame showed.
+struct Shown {
+    settings: Gd<FreerunSettings>,
+    in_headset: bool,
 }
 
 impl Session {
@@ -94,12 +99,12 @@ impl Session {
 
     pub fn update(&mut self, mut context: Context) -> Outcome {
         let in_headset = context.trackers.has_head();
-        if self.shown.as_ref().is_none_or(|(_, was_in_headset)| *was_in_headset != in_headset) {
+        if self.shown.as_ref().is_none_or(|shown| shown.in_headset != in_headset) {
             self.pointers = Pointers::new(context.settings.bind().values().dominant_side());
             self.take_desk(!in_headset);
             context.outdated = true;
         }
-        self.shown = Some((context.settings.clone(), in_headset));
+        self.shown = Some(Shown { settings: context.settings.clone(), in_headset });
 
         let is_rebinding = self.buttons_tab.is_capturing();
         self.buttons_tab.listen(&mut context);
@@ -128,7 +133,7 @@ impl Session {
         self.cursor.withdraw();
         self.intents.take();
         self.buttons_tab.stop();
-        if let Some((mut settings, _)) = self.shown.take().filter(|_| self.is_alive()) {
+        if let Some(Shown { mut settings, .. }) = self.shown.take().filter(|_| self.is_alive()) {
             self.tabs.commit(&mut settings);
         }
         if self.is_alive() {

@@ -35,26 +35,22 @@ impl SettingsTabs {
             if index > 0 && !field.starts_group.is_empty() {
                 page = layout.add(&field.starts_group.into(), false).page;
             }
-            let (mut row, control) = row_for(field, intents);
+            let SettingRow { mut row, control } = row_for(field, intents);
             describe(&mut row, field.name, field.help);
             page.add_child(&row);
             controls.push((field, control));
         }
 
-        let mut action = |tab: &str, [name, text, help]: [&str; 3], intent| {
+        let mut add_button = |tab: &str, text: &str, intent| {
             let mut page = layout.find(&tab.into()).unwrap_or_else(|| layout.add(&tab.into(), false)).page;
-            let mut button = add(&mut page, rows::button(&text.into()));
-            describe(&mut button, name, help);
+            let button = add(&mut page, rows::button(&text.into()));
             intents.on_press(&button, intent);
             button
         };
-        let upright = "Stand or sit upright, as you will play, and press.";
-        let measure = action("Body", ["measure", "Measure my height", upright], Intent::MeasureHeight);
-        action(
-            "Controls",
-            ["reset", "Reset everything", "Go back to the game's own settings and buttons."],
-            Intent::Reset,
-        );
+        let mut measure = add_button("Body", "Measure my height", Intent::MeasureHeight);
+        describe(&mut measure, "measure", "Stand or sit upright, as you will play, and press.");
+        let mut reset = add_button("Controls", "Reset everything", Intent::Reset);
+        describe(&mut reset, "reset", "Go back to the game's own settings and buttons.");
         intents.on_press(&layout.question.yes, Intent::Answer(true));
         intents.on_press(&layout.question.no, Intent::Answer(false));
         Self { layout, controls, presets, measure, held: None, asked: None }
@@ -150,14 +146,19 @@ impl SettingsTabs {
     }
 }
 
-/// The row, and the control in it.
-fn row_for(field: &'static Field, intents: &Intents) -> (Gd<Control>, Gd<Control>) {
+struct SettingRow {
+    row: Gd<Control>,
+    /// The switch, slider or choice in the row.
+    control: Gd<Control>,
+}
+
+fn row_for(field: &'static Field, intents: &Intents) -> SettingRow {
     let (label, noted) = (GString::from(field.label), intents.clone());
     match field.kind {
         Kind::Flag => {
             let switch = rows::switch(&label, false);
             switch.signals().toggled().connect(move |on| noted.note(Intent::Set(field, Value::Flag(on))));
-            (switch.clone().upcast(), switch.upcast())
+            SettingRow { row: switch.clone().upcast(), control: switch.upcast() }
         }
         Kind::Number(range) => {
             // Rounded to thousandths, so that steps land on round numbers.
@@ -168,12 +169,12 @@ fn row_for(field: &'static Field, intents: &Intents) -> (Gd<Control>, Gd<Control
                 .signals()
                 .value_changed()
                 .connect(move |value| noted.note(Intent::Set(field, Value::Number(value as f32))));
-            (row, slider.upcast())
+            SettingRow { row, control: slider.upcast() }
         }
         Kind::Choice(names) => {
             let bar = rows::choice(names.iter().map(|name| title(name)));
             intents.on_choice(&bar, move |index| Intent::Set(field, Value::Choice(names[index])));
-            (rows::labelled(&label, &[bar.clone().upcast()]), bar.upcast())
+            SettingRow { row: rows::labelled(&label, &[bar.clone().upcast()]), control: bar.upcast() }
         }
     }
 }
