@@ -6,11 +6,13 @@
 use godot::classes::{DisplayServer, EditorInterface, Engine};
 use godot::prelude::*;
 
+use crate::deferred::defer;
+
 pub fn prevent_crash_on_exit() {
     let engine = Engine::singleton();
     let found_by_running_editor = engine.is_editor_hint() && engine.get_main_loop().is_some();
     if found_by_running_editor && DisplayServer::singleton().get_name() == "headless" {
-        Callable::from_fn("wait_for_class_reference", |_| wait_for_class_reference()).call_deferred(&[]);
+        defer(&engine, |_| wait_for_class_reference());
     }
 }
 

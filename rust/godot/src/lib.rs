@@ -3,6 +3,7 @@
 mod comfort;
 mod connected;
 mod convert;
+mod deferred;
 mod devices;
 mod endless;
 mod first_import;

@@ -81,13 +81,9 @@ impl Attention {
         self.alertness
     }
 
-    /// Returns whether the noise alerted an enemy at `position` who was calm. One who is alert
-    /// already stays so for longer, and does not turn round for every footstep.
-    pub fn hear(&mut self, position: Vec3, noise: Vec3, radius: f32, temper: &Temper) -> bool {
-        let heard = noise.is_finite() && temper.alert_seconds > 0.0 && position.distance(noise) <= radius;
-        if !heard {
-            return false;
-        }
+    /// Returns whether it was calm. An enemy that is already alert stays so for longer, but does not turn round for
+    /// every footstep.
+    pub(crate) fn alert(&mut self, noise: Vec3, temper: &Temper) -> bool {
         let was_calm = !self.is_alert();
         (self.noise, self.alert_left) = (noise.xz(), temper.alert_seconds);
         if was_calm {

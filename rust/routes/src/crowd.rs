@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use glam::Vec3;
 
-use crate::attention::{Attention, Temper, Tick};
+use crate::attention::{Temper, Tick};
 use crate::grid::Grid;
 use crate::network::Network;
 use crate::planner::Planner;
 use crate::terrain::{Capsule, within};
+use crate::vitals::{Hit, Noise, Reaction, Vitals};
 use crate::walk::{Pace, SpawnError, Status, Walk, require};
 
 pub const MAX_ENEMIES: usize = 1_000_000;
@@ -38,8 +39,7 @@ impl Default for Spawn {
 pub struct Enemy {
     pub id: EnemyId,
     pub walk: Walk,
-    pub attention: Attention,
-    pub health: f32,
+    pub vitals: Vitals,
     /// How far through its walk cycle it is, 0 to 1.
     pub phase: f32,
     /// 1 when hit, fading to 0.
@@ -51,10 +51,16 @@ pub struct Enemy {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CrowdEvent {
     Spawned(EnemyId),
-    Hit { id: EnemyId, point: Vec3, normal: Vec3, damage: f32 },
-    Died { id: EnemyId, position: Vec3 },
-    Arrived { id: EnemyId, position: Vec3 },
-    Alerted { id: EnemyId, noise: Vec3 },
+    /// `position` is where its feet were.
+    Reacted {
+        id: EnemyId,
+        position: Vec3,
+        reaction: Reaction,
+    },
+    Arrived {
+        id: EnemyId,
+        position: Vec3,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,10 +133,6 @@ impl Crowd {
         self.indices.get(&id).map(|&index| &self.enemies[index])
     }
 
-    pub fn has_events(&self) -> bool {
-        !self.events.is_empty()
-    }
-
     /// The oldest event not yet taken.
     pub fn next_event(&mut self) -> Option<CrowdEvent> {
         self.events.pop_front()
@@ -156,9 +158,8 @@ impl Crowd {
             self.events.push_back(CrowdEvent::Spawned(self.last_id));
             self.enemies.push(Enemy {
                 id: self.last_id,
-                attention: Attention::facing_along(walk.velocity()),
+                vitals: Vitals::new(spawn.health, walk.velocity()),
                 walk,
-                health: spawn.health,
                 phase: self.planner.unit(),
                 flash: 0.0,
                 variety: self.planner.unit(),
@@ -176,7 +177,7 @@ impl Crowd {
         let fade = seconds / FLASH_SECONDS;
         let mut index = 0;
         while let Some(enemy) = self.enemies.get_mut(index) {
-            let haste = enemy.attention.tick(enemy.walk.position(), enemy.walk.velocity(), &tick);
+            let haste = enemy.vitals.attention.tick(enemy.walk.position(), enemy.walk.velocity(), &tick);
             enemy.flash = if enemy.flash > fade { enemy.flash - fade } else { 0.0 };
             match enemy.walk.advance(&self.network, &mut self.planner, seconds, haste) {
                 Status::Walking => {
@@ -233,30 +234,32 @@ impl Crowd {
         });
     }
 
-    /// False if there is no such enemy, or `damage` is negative or NaN.
-    pub fn damage(&mut self, id: EnemyId, damage: f32, point: Vec3, normal: Vec3) -> bool {
-        let Some(&index) = self.indices.get(&id).filter(|_| damage >= 0.0) else {
+    /// False if there is no such enemy. One that dies is removed.
+    pub fn hit(&mut self, id: EnemyId, hit: Hit) -> bool {
+        let Some(&index) = self.indices.get(&id) else {
             return false;
         };
         let enemy = &mut self.enemies[index];
-        enemy.health = (enemy.health - damage).max(0.0);
         enemy.flash = 1.0;
-        self.events.push_back(CrowdEvent::Hit { id, point, normal, damage });
-        if enemy.health == 0.0 {
-            self.events.push_back(CrowdEvent::Died { id, position: enemy.walk.position() });
-            self.remove_at(index);
+        let position = enemy.walk.position();
+        for reaction in enemy.vitals.take_hit(hit) {
+            self.events.push_back(CrowdEvent::Reacted { id, position, reaction });
+            if reaction == Reaction::Died {
+                self.remove_at(index);
+            }
         }
         true
     }
 
-    pub fn hear(&mut self, noise: Vec3, radius: f32) {
-        if !noise.is_finite() {
+    pub fn hear(&mut self, noise: Noise) {
+        if !noise.position.is_finite() {
             return;
         }
-        self.grid.near(noise, noise, radius.max(0.0), |index| {
+        self.grid.near(noise.position, noise.position, noise.radius.max(0.0), |index| {
             let enemy = &mut self.enemies[index];
-            if enemy.attention.hear(enemy.walk.position(), noise, radius, &self.temper) {
-                self.events.push_back(CrowdEvent::Alerted { id: enemy.id, noise });
+            let position = enemy.walk.position();
+            if let Some(reaction) = enemy.vitals.hear(position, noise, &self.temper) {
+                self.events.push_back(CrowdEvent::Reacted { id: enemy.id, position, reaction });
             }
         });
     }

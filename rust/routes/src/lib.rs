@@ -37,6 +37,7 @@ mod section;
 mod terrain;
 mod topology;
 mod track;
+mod vitals;
 mod walk;
 mod waves;
 
@@ -49,5 +50,6 @@ pub use network::{Edge, Network};
 pub use planner::Planner;
 pub use problem::{Problem, ProblemKind};
 pub use terrain::{Capsule, Clearance, NoTerrain, Terrain};
+pub use vitals::{BadDamage, BladeRule, Damage, Hit, Noise, Reaction, Vitals};
 pub use walk::{Pace, SpawnError, Status, Walk};
 pub use waves::{Difficulty, Wave, WaveEvent, Waves};

@@ -102,12 +102,27 @@ impl Waves {
         self.wait = RETRY_SECONDS;
     }
 
+    /// Whether [`Self::next_event`] would give nothing now, whatever the difficulty.
+    pub fn is_waiting(&self, oldest_alive: Option<u32>) -> bool {
+        self.wait > 0.0 && self.cleared < self.number() && !self.is_next_cleared(oldest_alive)
+    }
+
+    /// The current wave, while some of it has yet to set off.
+    fn spawning(&self) -> Option<Wave> {
+        self.wave.filter(|wave| self.spawned < wave.size)
+    }
+
+    /// Whether the wave after the last cleared one has all set off and gone.
+    fn is_next_cleared(&self, oldest_alive: Option<u32>) -> bool {
+        let fully_spawned = self.number() - u32::from(self.spawning().is_some());
+        self.cleared < fully_spawned && oldest_alive.is_none_or(|oldest| oldest > self.cleared + 1)
+    }
+
     /// `oldest_alive` is the number of the earliest wave that still has an enemy.
     pub fn next_event(&mut self, difficulty: &Difficulty, oldest_alive: Option<u32>) -> Option<WaveEvent> {
         let rest = within(difficulty.rest_seconds, 0.001, 1e9, 0.001);
-        let spawning = self.wave.filter(|wave| self.spawned < wave.size);
-        let all_out = self.number() - u32::from(spawning.is_some());
-        if self.cleared < all_out && oldest_alive.is_none_or(|oldest| oldest > self.cleared + 1) {
+        let spawning = self.spawning();
+        if self.is_next_cleared(oldest_alive) {
             self.cleared += 1;
             if difficulty.wait_for_clear && spawning.is_none() {
                 self.wait = rest;

@@ -18,7 +18,7 @@ fn local_player(tree: &Gd<SceneTree>) -> Option<Gd<FreerunPlayer>> {
     tree.get_first_node_in_group(name!(groups::PLAYERS))?.try_cast().ok()
 }
 
-/// The other end of a connection does not pause.
+/// Keeps `node` processing while the game is paused, since the other end of a connection does not pause.
 fn keep_running(node: &mut Node) {
     if node.get_process_mode() == ProcessMode::INHERIT {
         node.set_process_mode(ProcessMode::ALWAYS);

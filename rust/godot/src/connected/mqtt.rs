@@ -1,4 +1,4 @@
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use freerun_net::mqtt::{self, Client, Error, Event, Message, Options, QoS, Security};
 use freerun_net::remote::Change;
@@ -8,7 +8,8 @@ use godot::prelude::*;
 
 use super::remote::FreerunRemote;
 use super::{Service, keep_running};
-use crate::support::{defer, in_editor, name, refuse, strings};
+use crate::deferred::{Emitter, EventQueue, emit_signal};
+use crate::support::{in_editor, name, refuse, strings};
 
 /// An MQTT 3.1.1 client. It connects, and reconnects, off the main thread; its signals come on the main one.
 ///
@@ -52,13 +53,19 @@ pub struct FreerunMqtt {
     client: Service<Config, Client>,
     filters: BTreeSet<String>,
     is_connected: bool,
-    events: VecDeque<Event>,
+    events: EventQueue<Event>,
     /// A sensor that sends a bad value tends to send it often.
     last_warning: String,
     base: Base<Node>,
 }
 
-type Config = ([GString; 6], i64, bool);
+/// The properties whose change makes a new connection.
+#[derive(PartialEq)]
+struct Config {
+    texts: [GString; 6],
+    port: i64,
+    use_tls: bool,
+}
 
 #[godot_api]
 impl INode for FreerunMqtt {
@@ -67,7 +74,7 @@ impl INode for FreerunMqtt {
             _ if in_editor() => {}
             NodeNotification::ENTER_TREE => keep_running(&mut self.base_mut()),
             NodeNotification::INTERNAL_PROCESS => self.poll(),
-            NodeNotification::EXIT_TREE => self.follow(None),
+            NodeNotification::EXIT_TREE => self.reconfigure(None),
             _ => {}
         }
     }
@@ -161,7 +168,7 @@ impl FreerunMqtt {
     fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
         if !enabled {
-            self.follow(None);
+            self.reconfigure(None);
         }
     }
 }
@@ -205,13 +212,13 @@ impl FreerunMqtt {
         Ok(client)
     }
 
-    fn follow(&mut self, wanted: Option<Config>) {
+    fn reconfigure(&mut self, wanted: Option<Config>) {
         if !self.client.stop_unless(wanted) {
             return;
         }
         self.events.clear();
         if std::mem::take(&mut self.is_connected) {
-            self.announce([Event::Disconnected("it was closed by the game".into())]);
+            self.queue(Event::Disconnected("it was closed by the game".into()));
         }
         if self.client.config.is_some() {
             self.client.running = self.start().inspect_err(|why| _ = self.refuse("connect", why)).ok();
@@ -221,16 +228,14 @@ impl FreerunMqtt {
     fn poll(&mut self) {
         let texts =
             [&self.host, &self.walk_gain_topic, &self.authority_file, &self.client_id, &self.username, &self.password];
-        self.follow(self.enabled.then(|| (texts.map(GString::clone), self.port, self.use_tls)));
-        let events = self.client.running.as_ref().map(Client::take_events).unwrap_or_default();
-        if !events.is_empty() {
-            self.announce(events);
+        self.reconfigure(self.enabled.then(|| Config {
+            texts: texts.map(GString::clone),
+            port: self.port,
+            use_tls: self.use_tls,
+        }));
+        for event in self.client.running.as_ref().map(Client::take_events).unwrap_or_default() {
+            self.queue(event);
         }
-    }
-
-    fn announce(&mut self, events: impl IntoIterator<Item = Event>) {
-        self.events.extend(events);
-        defer(self.base().instance_id(), emit_events);
     }
 
     /// Acts on an event, and gives its signal, if it has one.
@@ -281,13 +286,17 @@ impl FreerunMqtt {
     }
 }
 
-/// Holds no borrow while a handler runs, so that it may call the node back or free it.
-fn emit_events(id: InstanceId) {
-    while let Ok(mut node) = Gd::<FreerunMqtt>::try_from_instance_id(id) {
-        let Some(event) = node.bind_mut().events.pop_front() else { return };
-        let signal = node.bind_mut().handle(event);
+impl Emitter for FreerunMqtt {
+    type Event = Event;
+
+    fn event_queue(&mut self) -> &mut EventQueue<Event> {
+        &mut self.events
+    }
+
+    fn emit(mut this: Gd<Self>, event: Event) {
+        let signal = this.bind_mut().handle(event);
         if let Some((signal, arguments)) = signal {
-            node.emit_signal(signal, &arguments);
+            emit_signal(this, signal, &arguments);
         }
     }
 }

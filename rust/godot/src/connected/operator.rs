@@ -73,7 +73,7 @@ impl FreerunOperator {
     /// The page's URL, with its token, or "" while it is not being served.
     #[func]
     fn get_url(&mut self) -> GString {
-        self.follow_properties();
+        self.reconfigure();
         self.server.running.as_ref().map(|server| GString::from(&url(server))).unwrap_or_default()
     }
 
@@ -87,7 +87,7 @@ impl FreerunOperator {
 }
 
 impl FreerunOperator {
-    fn follow_properties(&mut self) {
+    fn reconfigure(&mut self) {
         let is_wanted = self.enabled && !in_editor() && self.base().is_inside_tree();
         if !self.server.stop_unless(is_wanted.then(|| (self.address.clone(), self.port))) || !is_wanted {
             return;
@@ -110,12 +110,12 @@ impl FreerunOperator {
     }
 
     fn serve(&mut self) {
-        self.follow_properties();
+        self.reconfigure();
         let tree = self.base().get_tree();
         self.seconds += self.base().get_process_delta_time();
         let Some(server) = &mut self.server.running else { return };
         for request in server.take_requests() {
-            let outcome = obey(request.command, &tree, &self.output_folder);
+            let outcome = execute(request.command, &tree, &self.output_folder);
             request.answer(outcome);
         }
         if server.open_pages() > 0 && self.seconds - self.last_shown >= STATUS_INTERVAL {
@@ -159,7 +159,7 @@ fn status(tree: &Gd<SceneTree>, seconds: f64) -> Status {
     }
 }
 
-fn obey(command: Command, tree: &Gd<SceneTree>, folder: &GString) -> Result<String, String> {
+fn execute(command: Command, tree: &Gd<SceneTree>, folder: &GString) -> Result<String, String> {
     let player = || local_player(tree).ok_or(NO_PLAYER);
     let unwritable = |path: &GString| format!("{} can't be written", on_disk(path));
     match command {

@@ -9,17 +9,18 @@ use super::copies::{Copies, Looks};
 use super::origin_shift::FreerunOriginShift;
 use super::{followed, target_warning};
 use crate::convert::ToEngine;
+use crate::deferred::defer;
 use crate::groups;
 use crate::player::FreerunPlayer;
-use crate::support::{ancestor, defer, in_editor, name, refuse, warnings};
+use crate::support::{ancestor, in_editor, name, refuse, warnings};
 
 /// 201 by 201 things.
-const MOST_RINGS: f64 = 100.0;
+const MAX_RINGS: f64 = 100.0;
 const TOO_WIDE: &str = "`radius` must be from 0 to 100 times `spacing`, which must be above 0";
 
 /// Everything that the pool is made from.
 #[derive(Clone, PartialEq)]
-struct Recipe {
+struct PoolConfig {
     layout: Layout,
     /// `None` if the radius or spacing can't be used.
     rings: Option<u16>,
@@ -92,7 +93,7 @@ pub struct FreerunWrappingField {
 
     /// Where origin shifts have taken the grid's origin, in this node's space.
     origin: glam::DVec3,
-    recipe: Option<Recipe>,
+    config: Option<PoolConfig>,
     built: Option<Built>,
     base: Base<Node3D>,
 }
@@ -101,14 +102,11 @@ pub struct FreerunWrappingField {
 impl INode3D for FreerunWrappingField {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::READY | Node3DNotification::INTERNAL_PHYSICS_PROCESS => {
+            Node3DNotification::READY => {
                 self.base_mut().set_physics_process_internal(true);
-                if self.recipe == Some(self.current_recipe()) {
-                    self.follow();
-                } else {
-                    defer(self.base().instance_id(), Self::rebuild);
-                }
+                self.tick();
             }
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             _ => {}
         }
     }
@@ -118,7 +116,7 @@ impl INode3D for FreerunWrappingField {
         let is_nested = shift.is_some_and(|shift| Some(shift.upcast()) != self.base().get_parent());
         warnings([
             (self.mesh.is_none() && self.scene.is_none(), "Set `mesh`, `scene` or both."),
-            (self.current_recipe().rings.is_none(), TOO_WIDE),
+            (self.current_config().rings.is_none(), TOO_WIDE),
             (is_nested, "Make this a direct child of the FreerunOriginShift, or it jitters far from the start."),
             target_warning(&self.base(), &self.target),
         ])
@@ -151,12 +149,20 @@ impl FreerunWrappingField {
 }
 
 impl FreerunWrappingField {
-    fn current_recipe(&self) -> Recipe {
+    fn tick(&mut self) {
+        if self.config == Some(self.current_config()) {
+            self.follow();
+        } else {
+            defer(&self.to_gd(), Self::rebuild);
+        }
+    }
+
+    fn current_config(&self) -> PoolConfig {
         // A NaN would differ from itself, and the pool would be made again in every tick.
         let within = |value: f64, most: f64| if value.is_nan() { 0.0 } else { value.clamp(0.0, most) };
         let rings = (self.radius / self.spacing).ceil();
-        let is_usable = (1e-3..1e6).contains(&self.spacing) && (0.0..=MOST_RINGS).contains(&rings);
-        Recipe {
+        let is_usable = (1e-3..1e6).contains(&self.spacing) && (0.0..=MAX_RINGS).contains(&rings);
+        PoolConfig {
             layout: Layout {
                 seed: self.seed.cast_unsigned(),
                 spacing: within(self.spacing, 1e6),
@@ -177,22 +183,21 @@ impl FreerunWrappingField {
     }
 
     /// The scene's scripts run in here, so nothing is borrowed while they do.
-    fn rebuild(id: InstanceId) {
-        let Ok(mut this) = Gd::<Self>::try_from_instance_id(id) else { return };
-        let recipe = this.bind().current_recipe();
-        if this.bind_mut().recipe.replace(recipe.clone()).as_ref() == Some(&recipe) {
+    fn rebuild(mut this: Gd<Self>) {
+        let config = this.bind().current_config();
+        if this.bind_mut().config.replace(config.clone()).as_ref() == Some(&config) {
             return;
         }
         let old = this.bind_mut().built.take();
         old.into_iter().for_each(|built| built.copies.free());
-        let Some(pool) = recipe.rings.map(Pool::new) else { return refuse(&this.upcast(), "be filled", TOO_WIDE) };
+        let Some(pool) = config.rings.map(Pool::new) else { return refuse(&this.upcast(), "be filled", TOO_WIDE) };
         let slots = pool.cells().len();
-        let Some(copies) = Copies::new(&recipe.looks, slots) else {
+        let Some(copies) = Copies::new(&config.looks, slots) else {
             return refuse(&this.upcast(), "be filled", "the root of `scene` is not a Node3D");
         };
         let attach = copies.attacher();
         let changed = Vec::from_iter(0..slots);
-        this.bind_mut().built = Some(Built { layout: recipe.layout, pool, copies, changed });
+        this.bind_mut().built = Some(Built { layout: config.layout, pool, copies, changed });
         this.bind_mut().follow();
         attach(&mut this.upcast());
     }
@@ -211,15 +216,12 @@ impl FreerunWrappingField {
             let local = from_world * world;
             layout.cell_at(DVec2::new(f64::from(local.x) - origin.x, f64::from(local.z) - origin.z))
         };
-        let players = std::cell::LazyCell::new(|| node.get_tree().get_nodes_in_group(name!(groups::PLAYERS)));
+        // Most ticks move no slot, and so never ask the players.
+        let ropes = std::cell::LazyCell::new(|| attached_ropes(&node));
         let is_held = |slot, cell| {
-            players.iter_shared().filter_map(|player| player.try_cast::<FreerunPlayer>().ok()).any(|player| {
-                let player = player.bind();
-                Side::BOTH.into_iter().filter_map(|side| player.core.grapple(side).rope()).any(|rope| {
-                    copies.has_body(slot, rope.anchor().body.object)
-                        || rope.points().any(|point| cell_at(point.engine()) == cell)
-                })
-            })
+            ropes
+                .iter()
+                .any(|rope| copies.has_body(slot, rope.body) || rope.points.iter().any(|&point| cell_at(point) == cell))
         };
         pool.follow(cell_at(target), is_held, |slot| changed.push(slot));
         self.put_changed();
@@ -243,6 +245,26 @@ impl FreerunWrappingField {
         let base = self.base();
         if base.is_inside_tree() { base.get_global_transform() } else { base.get_transform() }
     }
+}
+
+struct AttachedRope {
+    /// The RID of the body that its hook is in.
+    body: u64,
+    /// The hook and each bend.
+    points: Vec<Vector3>,
+}
+
+/// Every player's ropes, with one bind for each player.
+fn attached_ropes(node: &Gd<Node3D>) -> Vec<AttachedRope> {
+    let mut ropes = Vec::new();
+    let players = node.get_tree().get_nodes_in_group(name!(groups::PLAYERS));
+    for player in players.iter_shared().filter_map(|player| player.try_cast::<FreerunPlayer>().ok()) {
+        let player = player.bind();
+        ropes.extend(Side::BOTH.into_iter().filter_map(|side| player.core.grapple(side).rope()).map(|rope| {
+            AttachedRope { body: rope.anchor().body.object, points: rope.points().map(ToEngine::engine).collect() }
+        }));
+    }
+    ropes
 }
 
 fn transform(layout: &Layout, origin: glam::DVec3, cell: Option<Cell>) -> Option<Transform3D> {

@@ -6,8 +6,9 @@ use godot::prelude::*;
 
 use super::{colliders, followed, target_warning};
 use crate::convert::{ToEngine, ToGlam};
+use crate::deferred::defer;
 use crate::groups;
-use crate::support::{defer, in_editor, name, refuse, warnings};
+use crate::support::{in_editor, name, refuse, warnings};
 
 /// Keeps the player near the origin by moving the world, so that nothing jitters however far they go.
 ///
@@ -39,8 +40,7 @@ impl INode3D for FreerunOriginShift {
             Node3DNotification::READY if !in_editor() => self.base_mut().set_physics_process_internal(true),
             Node3DNotification::INTERNAL_PHYSICS_PROCESS if self.due().is_some() => {
                 // A shift runs the game's scripts, which must find this node unborrowed.
-                defer(self.base().instance_id(), |id| {
-                    let Ok(this) = Gd::<Self>::try_from_instance_id(id) else { return };
+                defer(&self.to_gd(), |this| {
                     let due = this.bind().due();
                     due.into_iter().for_each(|by| Self::shift(this.clone(), by));
                 });
@@ -83,7 +83,7 @@ impl FreerunOriginShift {
         let others = children.iter_shared().filter(|child| !players.contains(child));
         let (mut scripted, plain): (Vec<_>, Vec<_>) = others.partition(|child| child.has_method("shift_origin"));
         for child in plain.into_iter().filter_map(|child| child.try_cast().ok()) {
-            carry(child, by, &players);
+            move_branch(child, by, &players);
         }
         scripted.extend(players.iter_shared());
         for mut node in scripted {
@@ -105,7 +105,7 @@ impl FreerunOriginShift {
 }
 
 /// Moves `node` and what is below it, except the players, who move themselves.
-fn carry(mut node: Gd<Node3D>, by: Vector3, players: &Array<Gd<Node>>) {
+fn move_branch(mut node: Gd<Node3D>, by: Vector3, players: &Array<Gd<Node>>) {
     let mut server = PhysicsServer3D::singleton();
     let riders = players.iter_shared().filter(|player| node.is_ancestor_of(player));
     let riders = riders.filter_map(|player| player.try_cast::<Node3D>().ok());

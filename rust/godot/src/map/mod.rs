@@ -17,8 +17,8 @@ mod trigger;
 use godot::prelude::*;
 
 /// Has the editor ask for a node's warnings again, once the change that is under way has been made.
-fn refresh_warnings(node: &mut Node) {
+fn refresh_warnings(node: &Gd<Node3D>) {
     if crate::support::in_editor() && node.is_inside_tree() {
-        node.call_deferred("update_configuration_warnings", &[]);
+        crate::deferred::defer(node, |mut node| node.update_configuration_warnings());
     }
 }

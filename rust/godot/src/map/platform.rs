@@ -52,7 +52,7 @@ impl IAnimatableBody3D for FreerunPlatform {
     }
 
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        super::refresh_warnings(&mut self.base_mut());
+        super::refresh_warnings(&self.base().clone().upcast());
         false
     }
 

@@ -47,7 +47,7 @@ impl IArea3D for FreerunTrigger {
     }
 
     fn on_set(&mut self, _property: StringName, _value: Variant) -> bool {
-        super::refresh_warnings(&mut self.base_mut());
+        super::refresh_warnings(&self.base().clone().upcast());
         false
     }
 

@@ -2,19 +2,28 @@
 
 use std::rc::Rc;
 
-use freerun_routes::{Capsule, Crowd, CrowdEvent, CrowdHit, Enemy, EnemyId, Pace, Spawn, Temper, Wave};
+use freerun_routes::{
+    BladeRule, Capsule, Crowd, CrowdEvent, CrowdHit, Enemy, EnemyId, Hit, Pace, Reaction, Spawn, Temper, Wave,
+};
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, Material, Mesh};
 use godot::prelude::*;
 
 use super::crowd_mesh::{CrowdMesh, Looks};
-use super::graph::FreerunRouteGraph;
-use super::registry::{CROWDS, NO_GRAPH, sole_graph};
-use super::support::{Refusal, arguments, emit_queued};
+use super::graph::{FreerunRouteGraph, Subscription, sole_graph};
+use super::node::RouteOwner;
+use super::registry::CROWDS;
+use super::support::{NO_GRAPH, Refusal};
 use crate::convert::ToEngine;
+use crate::deferred::{Emitter, EventQueue, emit_signal};
 use crate::groups;
 use crate::support::{Weak, in_editor, name, strings};
+
+/// The crowds in a world, given by its `World3D`'s instance id. Allocates nothing.
+pub fn crowds_in(world: InstanceId) -> impl Iterator<Item = Gd<FreerunCrowd>> {
+    CROWDS.nodes(Some(world))
+}
 
 /// Thousands of enemies that walk a [FreerunRouteGraph], with no node or physics body each.
 ///
@@ -107,12 +116,11 @@ pub struct FreerunCrowd {
 
     chosen_graph: Weak<FreerunRouteGraph>,
     /// The graph that the living enemies are on.
-    walked_graph: Weak<FreerunRouteGraph>,
+    walked_graph: Option<Subscription>,
     pub(super) crowd: Option<Crowd>,
     seeded_with: Option<i64>,
     drawn: Option<CrowdMesh>,
-    /// Kept, since making one allocates.
-    emitter: Option<Callable>,
+    events: EventQueue<CrowdEvent>,
     /// The length of the last tick.
     tick_seconds: f32,
     base: Base<Node3D>,
@@ -179,6 +187,30 @@ impl FreerunCrowd {
     }
 }
 
+impl Emitter for FreerunCrowd {
+    type Event = CrowdEvent;
+
+    fn event_queue(&mut self) -> &mut EventQueue<CrowdEvent> {
+        &mut self.events
+    }
+
+    fn emit(this: Gd<Self>, event: CrowdEvent) {
+        match event {
+            CrowdEvent::Spawned(id) => emit_signal(this, name!("spawned"), vslice![id]),
+            CrowdEvent::Arrived { id, position } => {
+                emit_signal(this, name!("reached_goal"), vslice![id, position.engine()])
+            }
+            CrowdEvent::Reacted { id, position, reaction } => match reaction {
+                Reaction::Hit(Hit { damage, point, normal }) => {
+                    emit_signal(this, name!("hit"), vslice![id, point.engine(), normal.engine(), damage.amount()]);
+                }
+                Reaction::Died => emit_signal(this, name!("died"), vslice![id, position.engine()]),
+                Reaction::Alerted(noise) => emit_signal(this, name!("alerted"), vslice![id, noise.engine()]),
+            },
+        }
+    }
+}
+
 /// For blades, hooks and the wave spawner. None of these runs a script, so any borrow may be held.
 impl FreerunCrowd {
     /// The first enemy that a sphere touches on its way. A radius of 0 makes it a ray.
@@ -193,11 +225,15 @@ impl FreerunCrowd {
 
     /// A blade's hit. The damage is done at once, and the signals follow at the end of the tick.
     pub fn strike(&mut self, id: EnemyId, point: Vec3, normal: Vec3, speed: f32) -> bool {
-        let damage = self.blade_damage;
-        let struck = speed >= self.min_blade_speed
-            && self.crowd.as_mut().is_some_and(|crowd| crowd.damage(id, damage, point, normal));
-        self.emit_later();
-        struck
+        let rule = BladeRule { damage: self.blade_damage, min_speed: self.min_blade_speed };
+        rule.damage_at(speed).is_some_and(|damage| self.take_hit(id, Hit { damage, point, normal }))
+    }
+
+    /// False if there is no such enemy.
+    pub(super) fn take_hit(&mut self, id: EnemyId, hit: Hit) -> bool {
+        let is_hit = self.crowd.as_mut().is_some_and(|crowd| crowd.hit(id, hit));
+        self.queue_events();
+        is_hit
     }
 
     pub(super) fn enemy(&self, id: EnemyId) -> Option<&Enemy> {
@@ -212,13 +248,11 @@ impl FreerunCrowd {
         self.chosen_graph.get().or_else(|| sole_graph(&self.base()))
     }
 
-    /// Returns the new ids. Their signals wait for [`Self::emit`].
+    /// Returns the new ids, and queues their signals.
     pub(super) fn add(&mut self, count: usize, scatter: f32, wave: Option<&Wave>) -> Result<Vec<EnemyId>, Refusal> {
         let mut graph = self.routes().ok_or(Refusal::NoGraph)?;
-        self.walked_graph = Weak::to(Some(&graph));
-        if self.crowd.is_none() {
-            self.crowd = Some(Crowd::new(graph.bind_mut().network(), 0));
-        }
+        let network = self.walked_graph.insert(Subscription::to(&mut graph)).network();
+        self.crowd.get_or_insert_with(|| Crowd::new(network.clone(), 0));
         let seed =
             (self.seeded_with.replace(self.seed) != Some(self.seed)).then(|| graph.bind_mut().seed_or_next(self.seed));
         let mut spawn = Spawn { pace: self.pace(), health: self.health, scatter };
@@ -229,22 +263,9 @@ impl FreerunCrowd {
         if let Some(seed) = seed {
             crowd.reseed(seed);
         }
-        Ok(crowd.spawn(count, &spawn)?.iter().map(|enemy| enemy.id).collect())
-    }
-
-    /// Emits the signals that are waiting. No borrow may be held.
-    pub(super) fn emit(id: InstanceId) {
-        emit_queued(id, |this: &mut Self| {
-            Some(match this.crowd.as_mut()?.next_event()? {
-                CrowdEvent::Spawned(id) => (name!("spawned"), arguments![id]),
-                CrowdEvent::Hit { id, point, normal, damage } => {
-                    (name!("hit"), arguments![id, point.engine(), normal.engine(), damage])
-                }
-                CrowdEvent::Died { id, position } => (name!("died"), arguments![id, position.engine()]),
-                CrowdEvent::Arrived { id, position } => (name!("reached_goal"), arguments![id, position.engine()]),
-                CrowdEvent::Alerted { id, noise } => (name!("alerted"), arguments![id, noise.engine()]),
-            })
-        });
+        let ids = crowd.spawn(count, &spawn).map(|added| added.iter().map(|enemy| enemy.id).collect());
+        self.queue_events();
+        Ok(ids?)
     }
 
     /// The crowd, brought up to date with this node's properties and its graph.
@@ -258,11 +279,10 @@ impl FreerunCrowd {
         };
         crowd.body = Capsule { radius: self.hit_radius.max(0.0), height: self.hit_height.max(0.0) };
         crowd.stride = self.stride;
-        if let Some(mut graph) = self.walked_graph.get() {
-            let network = graph.bind_mut().network();
-            if !Rc::ptr_eq(&network, crowd.network()) {
-                crowd.set_network(network);
-            }
+        if let Some(network) = self.walked_graph.as_mut().map(Subscription::network)
+            && !Rc::ptr_eq(network, crowd.network())
+        {
+            crowd.set_network(network.clone());
         }
         Some(crowd)
     }
@@ -275,10 +295,9 @@ impl FreerunCrowd {
         }
     }
 
-    fn emit_later(&mut self) {
-        if self.crowd.as_ref().is_some_and(Crowd::has_events) {
-            let id = self.base().instance_id();
-            self.emitter.get_or_insert_with(|| Callable::from_fn("emit", move |_| Self::emit(id))).call_deferred(&[]);
+    pub(super) fn queue_events(&mut self) {
+        while let Some(event) = self.crowd.as_mut().and_then(Crowd::next_event) {
+            self.queue(event);
         }
     }
 
@@ -288,7 +307,7 @@ impl FreerunCrowd {
             crowd.step(seconds);
         }
         self.tick_seconds = seconds;
-        self.emit_later();
+        self.queue_events();
     }
 
     fn draw(&mut self) {

@@ -1,11 +1,13 @@
 //! The methods of `FreerunCrowd` that scripts call.
 
-use freerun_routes::Crowd;
+use freerun_routes::{Crowd, Damage, Hit, Noise};
+use glam::Vec3;
 use godot::prelude::*;
 
 use super::crowd::FreerunCrowd;
 use super::support::route_names;
 use crate::convert::{ToEngine, ToGlam};
+use crate::deferred::Emitter;
 use crate::support::refuse;
 
 #[godot_api(secondary)]
@@ -20,7 +22,7 @@ impl FreerunCrowd {
         };
         let added = this.bind_mut().add(count, scatter, None);
         let ids = added.map_err(|why| refuse(&this.clone().upcast(), "spawn", why)).unwrap_or_default();
-        Self::emit(this.instance_id());
+        Self::flush(this);
         ids.into()
     }
 
@@ -58,9 +60,9 @@ impl FreerunCrowd {
         vdict! {
             "position" => enemy.walk.position().engine(),
             "velocity" => enemy.walk.velocity().engine(),
-            "facing" => enemy.attention.facing().engine(),
-            "health" => enemy.health,
-            "alert" => enemy.attention.is_alert(),
+            "facing" => enemy.vitals.attention.facing().engine(),
+            "health" => enemy.vitals.health,
+            "alert" => enemy.vitals.attention.is_alert(),
             "route" => &route_names(&enemy.walk, crowd.network()),
         }
     }
@@ -93,25 +95,28 @@ impl FreerunCrowd {
     /// Takes health from an enemy. [signal hit] gives the middle of its body as the point. False if it is gone.
     #[func(gd_self)]
     fn damage(mut this: Gd<Self>, id: i64, amount: f32) -> bool {
-        if amount.is_nan() || amount < 0.0 {
-            refuse(&this.upcast(), "do damage", format!("amount is {amount}, and must be 0 or more"));
+        let Ok(damage) = Damage::new(amount).inspect_err(|why| refuse(&this.clone().upcast(), "do damage", why)) else {
             return false;
-        }
-        let damaged = this.bind_mut().crowd.as_mut().is_some_and(|crowd| {
-            let middle = crowd.enemy(id).map(|enemy| enemy.walk.position() + glam::Vec3::Y * crowd.body.height / 2.0);
-            middle.is_some_and(|middle| crowd.damage(id, amount, middle, glam::Vec3::Y))
-        });
-        Self::emit(this.instance_id());
+        };
+        let mut node = this.bind_mut();
+        let height = node.crowd.as_ref().map_or(0.0, |crowd| crowd.body.height);
+        let middle = node.enemy(id).map(|enemy| enemy.walk.position() + Vec3::Y * height / 2.0);
+        let damaged = middle.is_some_and(|point| node.take_hit(id, Hit { damage, point, normal: Vec3::Y }));
+        drop(node);
+        Self::flush(this);
         damaged
     }
 
     /// Alerts the enemies within `radius` of a noise. Every player's noises arrive here by themselves.
     #[func(gd_self)]
     fn hear_noise(mut this: Gd<Self>, position: Vector3, radius: f32) {
-        if let Some(crowd) = this.bind_mut().configured() {
-            crowd.hear(position.glam(), radius);
+        let mut node = this.bind_mut();
+        if let Some(crowd) = node.configured() {
+            crowd.hear(Noise { position: position.glam(), radius });
         }
-        Self::emit(this.instance_id());
+        node.queue_events();
+        drop(node);
+        Self::flush(this);
     }
 
     /// Takes an enemy away, with no signal. False if it was gone.

@@ -53,7 +53,7 @@ impl CrowdMesh {
         self.instance.is_instance_valid()
     }
 
-    fn dress(&mut self, looks: &Looks) {
+    fn set_looks(&mut self, looks: &Looks) {
         if self.looks.as_ref().is_none_or(|old| old.mesh != looks.mesh) {
             self.multimesh.set_mesh(looks.mesh.clone().or_else(figure).as_ref());
         }
@@ -72,7 +72,7 @@ impl CrowdMesh {
     /// Shows each enemy where it was `lag` seconds ago.
     pub fn draw(&mut self, enemies: &[Enemy], looks: &Looks, lag: f32) {
         if self.looks.as_ref() != Some(looks) {
-            self.dress(looks);
+            self.set_looks(looks);
         }
         // The whole buffer is sent each frame, so it follows the crowd's size both ways.
         let (count, capacity) = (enemies.len(), self.buffer.len() / FLOATS);
@@ -97,7 +97,7 @@ impl CrowdMesh {
         let (instances, _) = self.buffer.as_mut_slice().as_chunks_mut::<FLOATS>();
         for (enemy, out) in enemies.iter().zip(instances) {
             let feet = enemy.walk.position() - enemy.walk.velocity() * lag;
-            let back = -enemy.attention.facing();
+            let back = -enemy.vitals.attention.facing();
             let x = |at: usize| back.z * top[at] + back.x * bottom[at];
             let z = |at: usize| back.z * bottom[at] - back.x * top[at];
             #[rustfmt::skip]
@@ -105,7 +105,7 @@ impl CrowdMesh {
                 x(0), x(1), x(2), x(3) + feet.x,
                 middle[0], middle[1], middle[2], middle[3] + feet.y,
                 z(0), z(1), z(2), z(3) + feet.z,
-                enemy.phase, enemy.attention.alertness(), enemy.flash, enemy.variety,
+                enemy.phase, enemy.vitals.attention.alertness(), enemy.flash, enemy.variety,
             ];
             *out = floats;
             (min, max) = (min.min(feet.into()), max.max(feet.into()));

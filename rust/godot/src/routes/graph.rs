@@ -8,20 +8,16 @@ use freerun_routes::{Clearance, Graph, Network, NoTerrain, Problem, Terrain};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
-use super::node::FreerunRouteNode;
+use super::bake::Bake;
+use super::node::{FreerunRouteNode, RouteOwner};
 use super::read::{self, key};
 use super::registry::GRAPHS;
 use super::terrain::SpaceTerrain;
 use crate::convert::ToEngine;
-use crate::support::{refuse, strings};
+use crate::support::{Weak, refuse, strings};
 
 /// Physics ticks after entering the tree by which CSG and grid maps have built their collision.
 const SETTLING_TICKS: u8 = 2;
-
-struct Bake {
-    network: Rc<Network>,
-    mask: u32,
-}
 
 /// The routes that enemies walk: a directed graph of the [FreerunRouteNode]s below this node.
 ///
@@ -32,37 +28,44 @@ struct Bake {
 pub struct FreerunRouteGraph {
     /// The radius of the capsule that must clear the level.
     #[export(range = (0.05, 5.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Clearance::default().radius)]
     walker_radius: f32,
     /// The height of the capsule that must clear the level.
     #[export(range = (0.1, 10.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Clearance::default().height)]
     walker_height: f32,
     /// The highest step, up or down, that walkers take.
     #[export(range = (0.05, 2.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Clearance::default().step_height)]
     step_height: f32,
     /// How far to each side of a curve walkers go, where there is room. Zero puts them in single file.
     #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Clearance::default().spread)]
     spread: f32,
     /// The longest automatic handle. More gives wider turns, which swing further from the straight line.
     #[export(range = (0.25, 20.0, 0.05, or_greater, suffix = "m"))]
+    #[var(set)]
     #[init(val = Clearance::default().smoothing)]
     smoothing: f32,
     /// Keeps the nodes' own heights instead of following the ground.
     #[export]
+    #[var(set)]
     fly: bool,
     /// The layers of the static bodies that walkers stand on and keep clear of.
     #[export(flags_3d_physics)]
+    #[var(set)]
     #[init(val = 1)]
     collision_mask: u32,
-    bake: Option<Bake>,
-    /// A route node may have changed since the bake.
-    touched: Cell<bool>,
-    /// Physics ticks until the level is looked at afresh; 0 for never.
-    survey_in: u8,
+    bake: Option<Rc<Bake>>,
+    /// Physics ticks until the routes are fitted to the level again; 0 for never.
+    rebuild_in: u8,
+    /// The closed edges, each by the keys of its two nodes.
     closed: HashSet<(u64, u64)>,
+    /// How many seeds it has given out.
     seeds: u32,
     base: Base<Node3D>,
 }
@@ -73,14 +76,13 @@ impl INode3D for FreerunRouteGraph {
         match what {
             Node3DNotification::ENTER_WORLD | Node3DNotification::EXTENSION_RELOADED => {
                 GRAPHS.enter(&self.base());
-                self.survey_in = SETTLING_TICKS;
-                self.base_mut().set_physics_process_internal(true);
+                self.rebuild_after(SETTLING_TICKS);
             }
             Node3DNotification::EXIT_WORLD => GRAPHS.leave(&self.base()),
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS => match self.survey_in {
-                0 => {}
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => match self.rebuild_in {
+                0 => self.base_mut().set_physics_process_internal(false),
                 1 => self.rebuild(),
-                _ => self.survey_in -= 1,
+                _ => self.rebuild_in -= 1,
             },
             _ => {}
         }
@@ -93,6 +95,48 @@ impl INode3D for FreerunRouteGraph {
 
 #[godot_api]
 impl FreerunRouteGraph {
+    #[func]
+    fn set_walker_radius(&mut self, walker_radius: f32) {
+        self.walker_radius = walker_radius;
+        self.mark_stale();
+    }
+
+    #[func]
+    fn set_walker_height(&mut self, walker_height: f32) {
+        self.walker_height = walker_height;
+        self.mark_stale();
+    }
+
+    #[func]
+    fn set_step_height(&mut self, step_height: f32) {
+        self.step_height = step_height;
+        self.mark_stale();
+    }
+
+    #[func]
+    fn set_spread(&mut self, spread: f32) {
+        self.spread = spread;
+        self.mark_stale();
+    }
+
+    #[func]
+    fn set_smoothing(&mut self, smoothing: f32) {
+        self.smoothing = smoothing;
+        self.mark_stale();
+    }
+
+    #[func]
+    fn set_fly(&mut self, fly: bool) {
+        self.fly = fly;
+        self.mark_stale();
+    }
+
+    #[func]
+    fn set_collision_mask(&mut self, collision_mask: u32) {
+        self.collision_mask = collision_mask;
+        self.mark_stale();
+    }
+
     /// Adds a route node at a position in this graph's space. `role` is one of [FreerunRouteNode]'s constants.
     /// Returns null if the name is taken.
     #[func(gd_self)]
@@ -187,36 +231,41 @@ impl FreerunRouteGraph {
     /// Fits the curves to the level again. Call it after adding, moving or removing static bodies.
     #[func]
     fn rebuild(&mut self) {
-        if self.survey_in == 1 {
-            self.survey_in = 0;
+        if self.rebuild_in == 1 {
+            self.rebuild_in = 0;
         }
-        self.fit(&self.drawn(), None);
+        self.fit(&self.read_nodes(), None);
     }
 }
 
 impl FreerunRouteGraph {
-    /// The current bake. It is a new `Rc` whenever the graph has changed.
+    /// The current routes. It is a new `Rc` whenever the graph has changed.
     pub(super) fn network(&mut self) -> Rc<Network> {
-        let same_fit = |bake: &&Bake| *bake.network.clearance() == self.clearance() && bake.mask == self.collision_mask;
-        let Some(network) = self.bake.as_ref().filter(same_fit).map(|bake| bake.network.clone()) else {
-            return self.fit(&self.drawn(), None);
+        self.current_bake().network.clone()
+    }
+
+    fn current_bake(&mut self) -> Rc<Bake> {
+        let same_fit =
+            |bake: &Rc<Bake>| *bake.network.clearance() == self.clearance() && bake.mask == self.collision_mask;
+        let Some(bake) = self.bake.clone().filter(same_fit) else {
+            return self.fit(&self.read_nodes(), None);
         };
-        match self.touched.take().then(|| self.drawn()) {
-            Some(graph) if graph != *network.graph() => self.fit(&graph, Some(&network)),
-            _ => network,
+        match bake.is_stale.take().then(|| self.read_nodes()) {
+            Some(graph) if graph != *bake.network.graph() => self.fit(&graph, Some(&bake.network)),
+            _ => bake,
         }
     }
 
-    fn drawn(&self) -> Graph {
-        read::read(&self.to_gd().upcast())
+    fn read_nodes(&self) -> Graph {
+        read::read(&route_nodes(&self.to_gd().upcast()))
     }
 
-    fn fit(&mut self, graph: &Graph, earlier: Option<&Network>) -> Rc<Network> {
+    fn fit(&mut self, graph: &Graph, earlier: Option<&Network>) -> Rc<Bake> {
         let mut level = self.terrain();
         let terrain: &mut dyn Terrain = match &mut level {
             Some(level) => level,
             None => {
-                self.survey_in = self.survey_in.max(1);
+                self.rebuild_after(self.rebuild_in.max(1));
                 &mut NoTerrain
             }
         };
@@ -227,27 +276,23 @@ impl FreerunRouteGraph {
         for edge in self.closed.iter().filter_map(|&keys| network.find_edge(keys)) {
             network.set_open(edge, false);
         }
-        self.touched.set(false);
-        self.bake = Some(Bake { network: network.clone(), mask: self.collision_mask });
-        network
+        self.mark_stale();
+        self.bake.insert(Rc::new(Bake { network, mask: self.collision_mask, is_stale: Cell::new(false) })).clone()
     }
 
     pub(super) fn terrain(&self) -> Option<SpaceTerrain> {
         SpaceTerrain::around(&self.base(), self.collision_mask)
     }
 
-    /// Looks at the level afresh after this many physics ticks.
-    pub(super) fn survey_after(&mut self, ticks: u8) {
-        self.survey_in = ticks;
+    /// Fits the routes to the level again after this many physics ticks.
+    pub(super) fn rebuild_after(&mut self, ticks: u8) {
+        self.rebuild_in = ticks;
+        self.base_mut().set_physics_process_internal(true);
     }
 
     /// The last bake, whether or not it is current.
     pub(super) fn baked(&self) -> Option<&Rc<Network>> {
         self.bake.as_ref().map(|bake| &bake.network)
-    }
-
-    pub(super) fn touch(&self) {
-        self.touched.set(true);
     }
 
     /// `seed`, or for 0 one that no other walker of this graph has had, and that is the same in every run.
@@ -257,18 +302,6 @@ impl FreerunRouteGraph {
         }
         self.seeds = self.seeds.wrapping_add(1);
         u64::from(self.seeds) << 32
-    }
-
-    /// Of one route node, or of the whole graph.
-    pub(super) fn warnings(&self, node: Option<InstanceId>) -> Vec<String> {
-        let Some(network) = self.baked() else {
-            return Vec::new();
-        };
-        let concerns = |problem: &&Problem| {
-            node.is_none_or(|id| problem.nodes.iter().any(|&node| network.graph().nodes[node].key == key(id)))
-        };
-        let sentence = |problem: &Problem| format!("{}{}.", problem.message[..1].to_uppercase(), &problem.message[1..]);
-        network.problems().iter().filter(concerns).map(sentence).collect()
     }
 
     fn clearance(&self) -> Clearance {
@@ -297,9 +330,75 @@ impl FreerunRouteGraph {
     }
 }
 
+#[godot_dyn]
+impl RouteOwner for FreerunRouteGraph {
+    fn mark_stale(&self) {
+        if let Some(bake) = &self.bake {
+            bake.is_stale.set(true);
+        }
+    }
+
+    fn warnings(&self, node: Option<InstanceId>) -> Vec<String> {
+        let Some(network) = self.baked() else {
+            return Vec::new();
+        };
+        let concerns = |problem: &&Problem| {
+            node.is_none_or(|id| problem.nodes.iter().any(|&node| network.graph().nodes[node].key == key(id)))
+        };
+        let sentence = |problem: &Problem| format!("{}{}.", problem.message[..1].to_uppercase(), &problem.message[1..]);
+        network.problems().iter().filter(concerns).map(sentence).collect()
+    }
+}
+
+/// Keeps up with a graph's routes, and binds the graph only when they may have changed.
+pub struct Subscription {
+    graph: Weak<FreerunRouteGraph>,
+    bake: Rc<Bake>,
+}
+
+impl Subscription {
+    pub fn to(graph: &mut Gd<FreerunRouteGraph>) -> Self {
+        let bake = graph.bind_mut().current_bake();
+        Self { graph: Weak::to(Some(graph)), bake }
+    }
+
+    /// The current routes, or the last ones if the graph has been freed.
+    pub fn network(&mut self) -> &Rc<Network> {
+        if self.bake.is_stale.get()
+            && let Some(graph) = self.graph.as_mut()
+        {
+            self.bake = graph.bind_mut().current_bake();
+        }
+        &self.bake.network
+    }
+}
+
+/// The graph for a node that names none: the only one in its world.
+pub fn sole_graph(node: &Gd<Node3D>) -> Option<Gd<FreerunRouteGraph>> {
+    let world = node.is_inside_tree().then(|| node.get_world_3d())??;
+    let mut graphs = GRAPHS.nodes(Some(world.instance_id()));
+    graphs.next().filter(|_| graphs.next().is_none())
+}
+
+/// In tree order, leaving out those of any graph further down.
+pub fn route_nodes(graph: &Gd<Node>) -> Vec<Gd<FreerunRouteNode>> {
+    let mut nodes = Vec::new();
+    collect(graph, &mut nodes);
+    nodes
+}
+
+fn collect(parent: &Gd<Node>, nodes: &mut Vec<Gd<FreerunRouteNode>>) {
+    for child in parent.get_children().iter_shared() {
+        if !child.is_dynamic_class_of::<FreerunRouteGraph>() {
+            nodes.extend(child.clone().try_cast().ok());
+            collect(&child, nodes);
+        }
+    }
+}
+
 fn find(graph: &Gd<FreerunRouteGraph>, name: &GString) -> Option<Gd<FreerunRouteNode>> {
     let name = StringName::from(&name.validate_node_name());
-    read::route_nodes(&graph.clone().upcast()).into_iter().find(|node| node.get_name() == name)
+    route_nodes(&graph.clone().upcast()).into_iter().find(|node| node.get_name() == name)
 }
 
 fn find_both(graph: &Gd<FreerunRouteGraph>, names: [GString; 2], what: &str) -> Option<[Gd<FreerunRouteNode>; 2]> {

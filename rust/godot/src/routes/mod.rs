@@ -1,5 +1,6 @@
 //! Enemies: the route graph, and the nodes that walk it.
 
+mod bake;
 mod crowd;
 mod crowd_api;
 mod crowd_mesh;
@@ -15,5 +16,4 @@ mod terrain;
 mod walker;
 mod waves;
 
-pub use crowd::FreerunCrowd;
-pub use registry::crowds_in;
+pub use crowd::{FreerunCrowd, crowds_in};

@@ -3,8 +3,15 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
-use super::graph::FreerunRouteGraph;
-use crate::support::{ancestor, strings};
+use crate::support::strings;
+
+/// What a route node needs of the graph above it.
+pub trait RouteOwner {
+    /// A route node has moved or changed, so the routes may need baking again.
+    fn mark_stale(&self);
+    /// The problems of one route node, or of the whole graph.
+    fn warnings(&self, node: Option<InstanceId>) -> Vec<String>;
+}
 
 /// A point on enemies' routes. Place it anywhere below a [FreerunRouteGraph], on the ground or up to 4 m above it.
 #[derive(GodotClass)]
@@ -36,19 +43,19 @@ impl INode3D for FreerunRouteNode {
         match what {
             Node3DNotification::ENTER_TREE => {
                 self.base_mut().set_notify_transform(true);
-                self.touch();
+                self.notify_graph();
             }
             Node3DNotification::EXIT_TREE
             | Node3DNotification::PARENTED
             | Node3DNotification::PATH_RENAMED
-            | Node3DNotification::TRANSFORM_CHANGED => self.touch(),
+            | Node3DNotification::TRANSFORM_CHANGED => self.notify_graph(),
             _ => {}
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         match self.graph() {
-            Some(graph) => strings(graph.bind().warnings(Some(self.base().instance_id()))),
+            Some(graph) => strings(graph.dyn_bind().warnings(Some(self.base().instance_id()))),
             None => strings(["A route node only works below a FreerunRouteGraph."]),
         }
     }
@@ -69,32 +76,33 @@ impl FreerunRouteNode {
     #[func]
     fn set_role(&mut self, role: i32) {
         self.role = role;
-        self.touch();
+        self.notify_graph();
     }
 
     #[func]
     fn set_targets(&mut self, targets: Array<NodePath>) {
         // A copy, or a duplicated node would share its links with the original.
         self.targets = targets.duplicate_shallow();
-        self.touch();
+        self.notify_graph();
     }
 
     #[func]
     fn set_weights(&mut self, weights: PackedFloat32Array) {
         self.weights = weights;
-        self.touch();
+        self.notify_graph();
     }
 
     #[func]
     pub(super) fn set_handle(&mut self, handle: Vector3) {
         self.handle = handle;
-        self.touch();
+        self.notify_graph();
     }
 }
 
 impl FreerunRouteNode {
-    pub(super) fn graph(&self) -> Option<Gd<FreerunRouteGraph>> {
-        ancestor(&self.base().clone().upcast())
+    fn graph(&self) -> Option<DynGd<Node, dyn RouteOwner>> {
+        let mut ancestors = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
+        ancestors.find_map(|node| node.try_dynify().ok())
     }
 
     /// Each target with its weight.
@@ -112,7 +120,7 @@ impl FreerunRouteNode {
 
     pub(super) fn set_links(&mut self, links: &[(NodePath, f32)]) {
         (self.targets, self.weights) = Self::columns(links);
-        self.touch();
+        self.notify_graph();
     }
 
     pub(super) fn target(&self, path: &NodePath) -> Option<Gd<Node>> {
@@ -127,9 +135,9 @@ impl FreerunRouteNode {
         links
     }
 
-    fn touch(&self) {
+    fn notify_graph(&self) {
         if let Some(graph) = self.graph() {
-            graph.bind().touch();
+            graph.dyn_bind().mark_stale();
         }
     }
 }

@@ -1,29 +1,12 @@
-//! Reads the route nodes below a graph node into a plain graph.
+//! Reads route nodes into a plain graph.
 
 use std::collections::HashMap;
 
 use freerun_routes::{Graph, Link, Role, Target};
 use godot::prelude::*;
 
-use super::graph::FreerunRouteGraph;
 use super::node::FreerunRouteNode;
 use crate::convert::ToGlam;
-
-/// In tree order, leaving out those of any graph further down.
-pub fn route_nodes(graph: &Gd<Node>) -> Vec<Gd<FreerunRouteNode>> {
-    let mut nodes = Vec::new();
-    collect(graph, &mut nodes);
-    nodes
-}
-
-fn collect(parent: &Gd<Node>, nodes: &mut Vec<Gd<FreerunRouteNode>>) {
-    for child in parent.get_children().iter_shared() {
-        if !child.is_dynamic_class_of::<FreerunRouteGraph>() {
-            nodes.extend(child.clone().try_cast().ok());
-            collect(&child, nodes);
-        }
-    }
-}
 
 /// A node's key in the plain graph.
 pub fn key(id: InstanceId) -> u64 {
@@ -35,8 +18,7 @@ pub fn node_of(key: u64) -> Option<Gd<FreerunRouteNode>> {
 }
 
 /// In world space.
-pub fn read(root: &Gd<Node>) -> Graph {
-    let nodes = route_nodes(root);
+pub fn read(nodes: &[Gd<FreerunRouteNode>]) -> Graph {
     let indices: HashMap<InstanceId, usize> = nodes.iter().map(Gd::instance_id).zip(0..).collect();
     let read_node = |node: &Gd<FreerunRouteNode>| {
         let transform = world_transform(node.clone().upcast());

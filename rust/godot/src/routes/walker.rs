@@ -1,24 +1,35 @@
 //! One enemy as a node, carrying any scene.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
-use freerun_routes::{Attention, Network, Pace, Planner, Status, Temper, Walk, Wave};
+use freerun_routes::{
+    BladeRule, Damage, Hit, Network, Noise, Pace, Planner, Reaction, Status, Temper, Vitals, Walk, Wave,
+};
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{AnimatableBody3D, IAnimatableBody3D};
 use godot::prelude::*;
 
-use super::graph::FreerunRouteGraph;
+use super::graph::{FreerunRouteGraph, Subscription, sole_graph};
 use super::read::world_transform;
-use super::registry::sole_graph;
-use super::support::{Arguments, Refusal, arguments, emit_queued, route_names};
+use super::support::{Refusal, route_names};
 use crate::convert::{ToEngine, ToGlam};
+use crate::deferred::{Emitter, EventQueue, emit_signal};
 use crate::groups;
-use crate::support::{Weak, defer, in_editor, name, refuse, strings};
+use crate::support::{Weak, in_editor, name, refuse, strings};
+
+pub enum Event {
+    Spawned,
+    Reacted(Reaction),
+    Calmed,
+    Arrived,
+    /// Follows the last signal of a walk, and frees the walker if it should be.
+    Done,
+}
 
 struct Journey {
-    graph: Weak<FreerunRouteGraph>,
+    graph: Subscription,
+    /// The routes that `walk` is on.
     network: Rc<Network>,
     planner: Planner,
     walk: Walk,
@@ -67,8 +78,8 @@ pub struct FreerunWalker {
     /// What is left. At 0 it is dead.
     #[export_group(name = "Combat")]
     #[export(range = (0.1, 100.0, 0.1, or_greater))]
-    #[init(val = 1.0)]
-    health: f32,
+    #[var(get, set)]
+    health: PhantomVar<f32>,
     /// The health that one hit of a blade takes.
     #[export(range = (0.0, 100.0, 0.1, or_greater))]
     #[init(val = 1.0)]
@@ -93,12 +104,11 @@ pub struct FreerunWalker {
 
     chosen_graph: Weak<FreerunRouteGraph>,
     journey: Option<Journey>,
-    #[init(val = Attention::facing_along(Vec3::NEG_Z))]
-    attention: Attention,
+    vitals: Vitals,
     /// Whether `autostart` has been acted on.
     begun: bool,
     done: bool,
-    signals: VecDeque<(&'static StringName, Arguments)>,
+    events: EventQueue<Event>,
     base: Base<AnimatableBody3D>,
 }
 
@@ -154,12 +164,22 @@ impl FreerunWalker {
         self.chosen_graph = Weak::to(graph.as_ref());
     }
 
+    #[func]
+    fn get_health(&self) -> f32 {
+        self.vitals.health
+    }
+
+    #[func]
+    fn set_health(&mut self, health: f32) {
+        self.vitals.health = health;
+    }
+
     /// Moves to a random spawn and sets off on a new route. If it can't, logs why and returns false.
     #[func(gd_self)]
     fn start(mut this: Gd<Self>) -> bool {
         let result = this.bind_mut().set_off(None);
         let started = result.map_err(|why| refuse(&this.clone().upcast(), "start", why)).is_ok();
-        Self::emit(this.instance_id());
+        Self::flush(this);
         started
     }
 
@@ -178,7 +198,7 @@ impl FreerunWalker {
     /// Whether it has heard a noise within the last [member alert_seconds].
     #[func]
     fn is_alert(&self) -> bool {
-        self.attention.is_alert()
+        self.vitals.attention.is_alert()
     }
 
     /// In world space.
@@ -196,70 +216,84 @@ impl FreerunWalker {
     /// Takes health. [signal hit] gives the walker's origin as the point.
     #[func(gd_self)]
     fn damage(mut this: Gd<Self>, amount: f32) {
-        if amount.is_nan() || amount < 0.0 {
-            return refuse(&this.upcast(), "take damage", format!("amount is {amount}, and must be 0 or more"));
-        }
-        let point = world_transform(this.clone().upcast()).origin;
-        this.bind_mut().hurt(amount, point, Vector3::UP);
-        Self::emit(this.instance_id());
+        let damage = match Damage::new(amount) {
+            Ok(damage) => damage,
+            Err(why) => return refuse(&this.upcast(), "take damage", why),
+        };
+        let point = world_transform(this.clone().upcast()).origin.glam();
+        this.bind_mut().take_hit(Hit { damage, point, normal: Vec3::Y });
+        Self::flush(this);
     }
 
     /// Called by a blade that hits this body. A body among its children can pass its own hits on to here.
     #[func(gd_self)]
     fn take_blade_hit(mut this: Gd<Self>, point: Vector3, normal: Vector3, speed: f32) {
         let mut walker = this.bind_mut();
-        if speed >= walker.min_blade_speed {
-            let damage = walker.blade_damage.max(0.0);
-            walker.hurt(damage, point, normal);
+        let rule = BladeRule { damage: walker.blade_damage, min_speed: walker.min_blade_speed };
+        if let Some(damage) = rule.damage_at(speed) {
+            walker.take_hit(Hit { damage, point: point.glam(), normal: normal.glam() });
         }
         drop(walker);
-        Self::emit(this.instance_id());
+        Self::flush(this);
     }
 
     /// Becomes alert if within `radius` of a noise. Every player's noises arrive here by themselves.
     #[func(gd_self)]
     fn hear_noise(mut this: Gd<Self>, position: Vector3, radius: f32) {
-        let feet = world_transform(this.clone().upcast()).origin.glam();
-        let mut walker = this.bind_mut();
-        let temper = walker.temper();
-        if !walker.done && walker.attention.hear(feet, position.glam(), radius, &temper) {
-            walker.signals.push_back((name!("alerted"), arguments![position]));
+        let has_reacted = this.bind_mut().hear(Noise { position: position.glam(), radius });
+        if has_reacted {
+            Self::flush(this);
         }
-        drop(walker);
-        Self::emit(this.instance_id());
+    }
+}
+
+impl Emitter for FreerunWalker {
+    type Event = Event;
+
+    fn event_queue(&mut self) -> &mut EventQueue<Event> {
+        &mut self.events
+    }
+
+    fn emit(mut this: Gd<Self>, event: Event) {
+        match event {
+            Event::Spawned => emit_signal(this, name!("spawned"), &[]),
+            Event::Reacted(Reaction::Hit(hit)) => {
+                emit_signal(this, name!("hit"), vslice![hit.point.engine(), hit.normal.engine(), hit.damage.amount()]);
+            }
+            Event::Reacted(Reaction::Died) => emit_signal(this, name!("died"), &[]),
+            Event::Reacted(Reaction::Alerted(noise)) => emit_signal(this, name!("alerted"), vslice![noise.engine()]),
+            Event::Calmed => emit_signal(this, name!("calmed"), &[]),
+            Event::Arrived => emit_signal(this, name!("reached_goal"), &[]),
+            // Asked only now, since a handler may have started it again.
+            Event::Done if this.bind().wants_freeing() => this.queue_free(),
+            Event::Done => {}
+        }
     }
 }
 
 impl FreerunWalker {
-    /// Its signal waits for [`Self::emit`].
+    /// Starts a new route, and queues `spawned`.
     pub(super) fn set_off(&mut self, wave: Option<&Wave>) -> Result<(), Refusal> {
         self.begun = true;
         let mut graph =
             self.chosen_graph.get().or_else(|| sole_graph(&self.to_gd().upcast())).ok_or(Refusal::NoGraph)?;
-        let network = graph.bind_mut().network();
+        let mut subscription = Subscription::to(&mut graph);
+        let network = subscription.network().clone();
         let mut planner = Planner::new(graph.bind_mut().seed_or_next(self.seed));
         let walk = Walk::start(&network, &mut planner, &self.pace().faster(wave.map_or(1.0, |wave| wave.speed)))?;
-        self.health *= wave.map_or(1.0, |wave| wave.health);
-        self.attention = Attention::facing_along(walk.velocity());
+        self.vitals = Vitals::new(self.vitals.health * wave.map_or(1.0, |wave| wave.health), walk.velocity());
         self.place(walk.position());
         if self.base().is_inside_tree() {
             self.base_mut().reset_physics_interpolation();
         }
-        self.journey = Some(Journey { graph: Weak::to(Some(&graph)), network, planner, walk });
+        self.journey = Some(Journey { graph: subscription, network, planner, walk });
         self.done = false;
-        self.signals.push_back((name!("spawned"), Arguments::default()));
+        self.queue(Event::Spawned);
         Ok(())
     }
 
-    /// Emits the signals that are waiting. No borrow may be held.
-    pub(super) fn emit(id: InstanceId) {
-        emit_queued(id, |this: &mut Self| this.signals.pop_front());
-        // Asked only now, since a handler may have started it again.
-        if let Ok(mut this) = Gd::<Self>::try_from_instance_id(id)
-            && { this.bind().done && this.bind().free_when_done }
-        {
-            this.queue_free();
-        }
+    fn wants_freeing(&self) -> bool {
+        self.done && self.free_when_done
     }
 
     fn pace(&self) -> Pace {
@@ -279,20 +313,28 @@ impl FreerunWalker {
         }
     }
 
-    fn hurt(&mut self, damage: f32, point: Vector3, normal: Vector3) {
+    fn take_hit(&mut self, hit: Hit) {
         if self.done {
             return;
         }
-        self.health = (self.health - damage).max(0.0);
-        self.signals.push_back((name!("hit"), arguments![point, normal, damage]));
-        if self.health == 0.0 {
-            self.finish(name!("died"));
+        for reaction in self.vitals.take_hit(hit) {
+            self.queue(Event::Reacted(reaction));
+            if reaction == Reaction::Died {
+                self.finish();
+            }
         }
     }
 
-    fn finish(&mut self, signal: &'static StringName) {
+    /// Returns whether the noise alerted it.
+    fn hear(&mut self, noise: Noise) -> bool {
+        let (feet, temper) = (world_transform(self.base().clone().upcast()).origin.glam(), self.temper());
+        let reaction = if self.done { None } else { self.vitals.hear(feet, noise, &temper) };
+        reaction.map(|reaction| self.queue(Event::Reacted(reaction))).is_some()
+    }
+
+    fn finish(&mut self) {
         (self.journey, self.done, self.begun) = (None, true, true);
-        self.signals.push_back((signal, Arguments::default()));
+        self.queue(Event::Done);
     }
 
     fn tick(&mut self) {
@@ -302,39 +344,36 @@ impl FreerunWalker {
         {
             refuse(&self.to_gd().upcast(), "start", why);
         }
-        let was_alert = self.attention.is_alert();
+        let was_alert = self.vitals.attention.is_alert();
         let (temper, seconds) = (self.temper(), self.base().get_physics_process_delta_time() as f32);
         if let Some(mut journey) = self.journey.take() {
             if journey.follow_graph() {
                 let Journey { network, planner, walk, .. } = &mut journey;
-                let haste = self.attention.step(walk.position(), walk.velocity(), &temper, seconds);
+                let haste = self.vitals.attention.step(walk.position(), walk.velocity(), &temper, seconds);
                 let status = walk.advance(network, planner, seconds, haste);
                 self.place(walk.position());
                 self.journey = Some(journey);
                 if status == Status::Arrived {
-                    self.finish(name!("reached_goal"));
+                    self.queue(Event::Arrived);
+                    self.finish();
                 }
             } else {
-                self.done = true;
-                defer(self.base().instance_id(), Self::emit);
+                self.finish();
             }
         } else if was_alert && !self.done {
             let transform = self.base().get_global_transform();
-            self.attention.face(-transform.basis.col_c().glam());
-            self.attention.step(transform.origin.glam(), Vec3::ZERO, &temper, seconds);
+            self.vitals.attention.face(-transform.basis.col_c().glam());
+            self.vitals.attention.step(transform.origin.glam(), Vec3::ZERO, &temper, seconds);
             self.place(transform.origin.glam());
         }
-        if was_alert && !self.attention.is_alert() {
-            self.signals.push_back((name!("calmed"), Arguments::default()));
-        }
-        if !self.signals.is_empty() {
-            defer(self.base().instance_id(), Self::emit);
+        if was_alert && !self.vitals.attention.is_alert() {
+            self.queue(Event::Calmed);
         }
     }
 
     fn place(&mut self, feet: Vec3) {
-        let back = -self.attention.facing().engine();
-        let scale = world_transform(self.to_gd().upcast()).basis.col_b().length();
+        let back = -self.vitals.attention.facing().engine();
+        let scale = world_transform(self.base().clone().upcast()).basis.col_b().length();
         let basis = Basis::from_cols(Vector3::UP.cross(back) * scale, Vector3::UP * scale, back * scale);
         let transform = Transform3D::new(basis, feet.engine());
         if self.base().is_inside_tree() {
@@ -348,10 +387,11 @@ impl FreerunWalker {
 impl Journey {
     /// Moves over to the graph's latest bake. False if the edge underfoot is gone.
     fn follow_graph(&mut self) -> bool {
-        let Some(latest) = self.graph.get().map(|mut graph| graph.bind_mut().network()) else {
+        let latest = self.graph.network();
+        if Rc::ptr_eq(latest, &self.network) {
             return true;
-        };
-        let old = std::mem::replace(&mut self.network, latest);
-        Rc::ptr_eq(&old, &self.network) || self.walk.transfer(&old, &self.network)
+        }
+        let old = std::mem::replace(&mut self.network, latest.clone());
+        self.walk.transfer(&old, &self.network)
     }
 }

@@ -10,7 +10,8 @@ use super::crowd::FreerunCrowd;
 use super::graph::FreerunRouteGraph;
 use super::support::Refusal;
 use super::walker::FreerunWalker;
-use crate::support::{Weak, defer, in_editor, refuse, strings};
+use crate::deferred::{Emitter, defer};
+use crate::support::{Weak, in_editor, refuse, strings};
 
 const NO_ENEMIES: &str = "neither `crowd` nor `walker_scene` is set";
 const NOT_A_WALKER: &str = "the root of `walker_scene` is not a FreerunWalker";
@@ -55,7 +56,7 @@ pub struct FreerunDifficulty {
 }
 
 impl FreerunDifficulty {
-    fn plain(&self) -> Difficulty {
+    fn values(&self) -> Difficulty {
         let count = |value: i32| value.max(0).unsigned_abs();
         Difficulty {
             waves: count(self.waves),
@@ -125,22 +126,8 @@ pub struct FreerunWaveSpawner {
 impl INode for FreerunWaveSpawner {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::READY if !in_editor() => {
-                self.base_mut().set_physics_process_internal(true);
-                if self.autostart && self.run.is_none() {
-                    self.start();
-                }
-            }
-            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
-                let (id, seconds) = (self.base().instance_id(), self.base().get_physics_process_delta_time());
-                if let Some(run) = &mut self.run {
-                    run.waves.pass(seconds as f32);
-                }
-                if self.peek().is_some() {
-                    // Spawning runs the game's scripts, which must find this node unborrowed.
-                    defer(id, Self::act);
-                }
-            }
+            NodeNotification::READY if !in_editor() && self.autostart && self.run.is_none() => self.start(),
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             _ => {}
         }
     }
@@ -193,6 +180,7 @@ impl FreerunWaveSpawner {
     #[func]
     fn start(&mut self) {
         (self.run, self.wave) = (Some(Run::default()), 0);
+        self.base_mut().set_physics_process_internal(!in_editor());
     }
 
     /// Sends no more enemies.
@@ -215,13 +203,29 @@ impl FreerunWaveSpawner {
 }
 
 impl FreerunWaveSpawner {
+    fn tick(&mut self) {
+        let seconds = self.base().get_physics_process_delta_time() as f32;
+        let Some(run) = &mut self.run else {
+            return self.base_mut().set_physics_process_internal(false);
+        };
+        run.waves.pass(seconds);
+        if self.peek().is_some() {
+            // Spawning runs the game's scripts, which must find this node unborrowed.
+            defer(&self.to_gd(), Self::run_due_events);
+        }
+    }
+
     /// The next event, and the state of the waves after it.
     fn peek(&mut self) -> Option<(WaveEvent, Waves)> {
-        let difficulty = self.difficulty.as_ref().map(|difficulty| difficulty.bind().plain()).unwrap_or_default();
         let run = self.run.as_mut()?;
         while run.members.pop_front_if(|(_, member)| !member.is_alive()).is_some() {}
+        let oldest_alive = run.members.front().map(|(wave, _)| *wave);
+        if run.waves.is_waiting(oldest_alive) {
+            return None;
+        }
+        let difficulty = self.difficulty.as_ref().map(|difficulty| difficulty.bind().values()).unwrap_or_default();
         let mut waves = run.waves.clone();
-        Some((waves.next_event(&difficulty, run.members.front().map(|(wave, _)| *wave))?, waves))
+        Some((waves.next_event(&difficulty, oldest_alive)?, waves))
     }
 
     fn next_event(&mut self) -> Option<WaveEvent> {
@@ -234,8 +238,8 @@ impl FreerunWaveSpawner {
         Some(event)
     }
 
-    fn act(id: InstanceId) {
-        while let Ok(mut this) = Gd::<Self>::try_from_instance_id(id) {
+    fn run_due_events(mut this: Gd<Self>) {
+        while this.is_instance_valid() {
             let Some(event) = this.bind_mut().next_event() else {
                 return;
             };
@@ -247,7 +251,7 @@ impl FreerunWaveSpawner {
                     this.emit_signal("finished", &[]);
                     return;
                 }
-                WaveEvent::Due(wave, count) => Self::send(this, &wave, count),
+                WaveEvent::Due(wave, count) => Self::send(this.clone(), &wave, count),
             }
         }
     }
@@ -257,12 +261,12 @@ impl FreerunWaveSpawner {
         if let Some(mut crowd) = crowd {
             let added = crowd.bind_mut().add(count as usize, 0.0, Some(wave));
             match added {
-                Ok(ids) => {
-                    this.bind_mut().enlist(wave, ids.into_iter().map(|id| Member::Crowd(Weak::to(Some(&crowd)), id)))
-                }
-                Err(why) => this.bind_mut().hold_back(count, why),
+                Ok(ids) => this
+                    .bind_mut()
+                    .add_members(wave, ids.into_iter().map(|id| Member::Crowd(Weak::to(Some(&crowd)), id))),
+                Err(why) => this.bind_mut().postpone_or_give_up(count, why),
             }
-            return FreerunCrowd::emit(crowd.instance_id());
+            return FreerunCrowd::flush(crowd);
         }
         let Some(scene) = scene else {
             return this.bind_mut().give_up(NO_ENEMIES);
@@ -292,24 +296,25 @@ impl FreerunWaveSpawner {
         let started = walker.bind_mut().set_off(Some(wave));
         if let Err(why) = started {
             walker.queue_free();
-            this.bind_mut().hold_back(left, why);
+            this.bind_mut().postpone_or_give_up(left, why);
             return false;
         }
-        let walker_id = walker.instance_id();
-        this.bind_mut().enlist(wave, [Member::Walker(Weak::to(Some(&walker)))]);
+        this.bind_mut().add_members(wave, [Member::Walker(Weak::to(Some(&walker)))]);
         this.emit_signal("walker_spawned", vslice![walker]);
-        FreerunWalker::emit(walker_id);
+        if walker.is_instance_valid() {
+            FreerunWalker::flush(walker);
+        }
         this.is_instance_valid() && this.bind().run.is_some() && this.bind().wave == wave.number
     }
 
-    fn enlist(&mut self, wave: &Wave, members: impl IntoIterator<Item = Member>) {
+    fn add_members(&mut self, wave: &Wave, members: impl IntoIterator<Item = Member>) {
         if let Some(run) = &mut self.run {
             run.members.extend(members.into_iter().map(|member| (wave.number, member)));
         }
     }
 
     /// Closed routes may open again, so those enemies wait. Anything else ends the waves.
-    fn hold_back(&mut self, count: u32, why: Refusal) {
+    fn postpone_or_give_up(&mut self, count: u32, why: Refusal) {
         match (why, &mut self.run) {
             (Refusal::Spawn(SpawnError::Closed), Some(run)) => run.waves.postpone(count),
             (why, _) => self.give_up(why),

@@ -34,15 +34,15 @@ fn walking_hearing_fighting_and_arriving_allocate_nothing() {
     let counted = allocation_counter::measure(|| {
         while !crowd.enemies().is_empty() {
             crowd.step(1.0 / 30.0);
-            crowd.hear(Vec3::X * 6.0, 3.0);
+            crowd.hear(Noise { position: Vec3::X * 6.0, radius: 3.0 });
             crowd.overlap(Vec3::X * 6.0, 2.0, |_| {});
             if let Some(hit) = crowd.cast(Vec3::Y, Vec3::new(-9.0, 1.0, 0.0), 0.1) {
-                crowd.damage(hit.id, 1.0, hit.point, hit.normal);
+                crowd.hit(hit.id, Hit { damage: Damage::new(1.0).unwrap(), point: hit.point, normal: hit.normal });
             }
             while let Some(event) = crowd.next_event() {
                 arrived += usize::from(matches!(event, CrowdEvent::Arrived { .. }));
-                died += usize::from(matches!(event, CrowdEvent::Died { .. }));
-                alerted += usize::from(matches!(event, CrowdEvent::Alerted { .. }));
+                died += usize::from(matches!(event, CrowdEvent::Reacted { reaction: Reaction::Died, .. }));
+                alerted += usize::from(matches!(event, CrowdEvent::Reacted { reaction: Reaction::Alerted(_), .. }));
             }
         }
     });
@@ -85,9 +85,9 @@ proptest! {
             }
         }
 
-        crowd.hear(from, 5.0 * radius);
+        crowd.hear(Noise { position: from, radius: 5.0 * radius });
         for enemy in crowd.enemies() {
-            prop_assert_eq!(enemy.attention.is_alert(), enemy.walk.position().distance(from) <= 5.0 * radius);
+            prop_assert_eq!(enemy.vitals.attention.is_alert(), enemy.walk.position().distance(from) <= 5.0 * radius);
         }
     }
 }

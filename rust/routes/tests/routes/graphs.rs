@@ -76,7 +76,7 @@ proptest! {
             prop_assert!(second >= 54 || crowd.enemies().len() == 8);
             for enemy in crowd.enemies() {
                 prop_assert!(enemy.walk.position().is_finite() && enemy.walk.velocity().is_finite());
-                prop_assert!(enemy.attention.facing().is_normalized() && enemy.attention.facing().y == 0.0);
+                prop_assert!(enemy.vitals.attention.facing().is_normalized() && enemy.vitals.attention.facing().y == 0.0);
             }
         }
         prop_assert!(crowd.enemies().is_empty());

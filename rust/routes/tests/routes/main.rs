@@ -4,6 +4,7 @@ mod crowd;
 mod graphs;
 mod motion;
 mod random;
+mod vitals;
 mod waves;
 
 use std::rc::Rc;

@@ -20,6 +20,8 @@ proptest! {
         for tick in 0..500 {
             run.pass(0.1);
             alive.retain(|&(_, born)| tick < born + lifetime);
+            let oldest = alive.front().map(|&(wave, _)| wave);
+            prop_assert!(!run.is_waiting(oldest) || run.clone().next_event(&difficulty, oldest).is_none());
             while let Some(event) = run.next_event(&difficulty, alive.front().map(|&(wave, _)| wave)) {
                 prop_assert_eq!(finished, 0);
                 match event {

@@ -10,13 +10,15 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use super::actions;
+use super::colors::{FAULT, ROUTE, node_color};
 use super::sketch::{Inks, Sketch};
 use super::view::View;
-use super::{FAULT, ROUTE, actions, node_color};
 use crate::convert::{ToEngine, ToGlam};
 use crate::routes::graph::FreerunRouteGraph;
 use crate::routes::node::FreerunRouteNode;
 use crate::routes::read::key;
+use crate::support::ancestor;
 
 // Metres.
 const LIFT: Vec3 = Vec3::new(0.0, 0.06, 0.0);
@@ -139,7 +141,7 @@ fn inverse(transform: Transform3D) -> Option<Transform3D> {
 /// A gizmo's route node, its graph's bake, and its index there.
 fn baked_node(gizmo: &Gd<EditorNode3DGizmo>) -> Option<(Gd<FreerunRouteNode>, Rc<Network>, usize)> {
     let node: Gd<FreerunRouteNode> = gizmo.get_node_3d()?.try_cast().ok()?;
-    let network = node.bind().graph()?.bind().baked()?.clone();
+    let network = ancestor::<FreerunRouteGraph>(&node.clone().upcast())?.bind().baked()?.clone();
     let index = network.graph().nodes.iter().position(|baked| baked.key == key(node.instance_id()))?;
     Some((node, network, index))
 }

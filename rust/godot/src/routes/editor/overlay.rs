@@ -5,8 +5,8 @@ use glam::Vec3;
 use godot::classes::{Control, EditorInterface, Font};
 use godot::prelude::*;
 
+use super::colors::{FAULT, node_color};
 use super::view::{Pick, View};
-use super::{FAULT, node_color};
 
 /// How many problems are listed. The scene tree's warnings have them all.
 const LISTED: usize = 5;

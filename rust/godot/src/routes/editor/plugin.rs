@@ -18,13 +18,12 @@ use super::overlay::Overlay;
 use super::tools::{Pointer, Tool, Toolbar};
 use super::view::View;
 use crate::convert::ToGlam;
-use crate::routes::graph::FreerunRouteGraph;
+use crate::routes::graph::{FreerunRouteGraph, route_nodes};
 use crate::routes::node::FreerunRouteNode;
-use crate::routes::read::route_nodes;
 use crate::routes::registry::GRAPHS;
-use crate::support::Weak;
+use crate::support::{Weak, ancestor};
 
-/// Physics ticks from the last edit of the scene to a new survey, so that dragging a slider stays smooth.
+/// Physics ticks from the last edit of the scene to a new bake, so that dragging a slider stays smooth.
 const QUIET_TICKS: u8 = 12;
 const READ_ONLY: &str = "These routes belong to a map or another scene. Edit them there.";
 
@@ -153,7 +152,7 @@ impl FreerunRoutePlugin {
     #[func(gd_self)]
     fn _scene_changed(_this: Gd<Self>) {
         for mut graph in GRAPHS.nodes::<FreerunRouteGraph>(None) {
-            graph.bind_mut().survey_after(QUIET_TICKS);
+            graph.bind_mut().rebuild_after(QUIET_TICKS);
         }
         refresh_enemy_warnings();
     }
@@ -209,7 +208,7 @@ impl FreerunRoutePlugin {
 }
 
 fn graph_of(object: Gd<Object>) -> Option<Gd<FreerunRouteGraph>> {
-    object.try_cast().map_or_else(|other| other.try_cast::<FreerunRouteNode>().ok()?.bind().graph(), Some)
+    object.try_cast().map_or_else(|other| ancestor(&other.try_cast::<FreerunRouteNode>().ok()?.upcast()), Some)
 }
 
 /// An edit, an undo or redo, and a map saved in TrenchBroom.

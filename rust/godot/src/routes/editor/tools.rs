@@ -12,6 +12,7 @@ use crate::convert::ToEngine;
 use crate::routes::graph::FreerunRouteGraph;
 use crate::routes::node::FreerunRouteNode;
 use crate::routes::read::node_of;
+use crate::support::ancestor;
 
 /// Metres.
 const RAY_LENGTH: f32 = 10_000.0;
@@ -111,7 +112,7 @@ impl Pointer {
     }
 
     pub fn add(&self, linked: bool) {
-        let own = |node: &Gd<FreerunRouteNode>| node.bind().graph().as_ref() == Some(&self.graph);
+        let own = |node: &Gd<FreerunRouteNode>| ancestor(&node.clone().upcast()).as_ref() == Some(&self.graph);
         let selected = actions::selected_node().filter(own);
         let chosen = match self.pick() {
             Some(Pick::Node(index)) => self.node_at(index),
