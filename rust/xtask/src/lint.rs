@@ -1,4 +1,4 @@
-//! Formatting, lints and GDScript types. Every check runs, so one run shows all that is wrong.
+//! Formatting, lints, imports and GDScript types. Every check runs, so one run shows all that is wrong.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -10,11 +10,14 @@ use freerun_harness::process::{self, Echo};
 use freerun_harness::project;
 
 use crate::extension::{self, Profile};
+use crate::imports;
 use crate::workspace::{self, Workspace};
 
 const GDTOOLKIT: &str = "gdtoolkit==4.5.0";
 /// The same as `max-line-length` in `.gdlintrc`.
 const LINE_LENGTH: &str = "--line-length=100";
+/// The folders of `rust/godot/src` whose files may not import each other in a circle.
+const ACYCLIC: [&str; 3] = ["player", "menu", "routes"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -29,6 +32,8 @@ pub struct Options {
 enum Check {
     Rustfmt,
     Clippy,
+    /// Look for import circles in the extension's player, menu and routes
+    Imports,
     Gdformat,
     Gdlint,
     /// Compile the GDScript, where an untyped declaration outside tests is an error
@@ -59,6 +64,7 @@ impl Check {
             Self::Clippy => {
                 workspace::run(workspace.cargo().args(["clippy", "--workspace", "--all-targets", "--", "-Dwarnings"]))
             }
+            Self::Imports => imports::check(&workspace.root.join("rust/godot/src"), &ACYCLIC),
             Self::Gdformat => workspace::run(gdtoolkit(workspace, "gdformat")?.arg(LINE_LENGTH).args(check_only)),
             Self::Gdlint => workspace::run(&mut gdtoolkit(workspace, "gdlint")?),
             Self::Types => compile_scripts(workspace),

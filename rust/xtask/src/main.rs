@@ -6,6 +6,7 @@ mod engine;
 mod extension;
 mod gut;
 mod headset;
+mod imports;
 mod lint;
 #[cfg(test)]
 mod loopback;
@@ -13,6 +14,7 @@ mod package;
 mod shot;
 mod soak;
 mod suites;
+mod tokens;
 mod workspace;
 
 use std::ffi::OsString;
@@ -42,7 +44,7 @@ enum Task {
     },
     /// Run the test suites
     Test(suites::Options),
-    /// Check formatting, lints and GDScript types
+    /// Check formatting, lints, imports and GDScript types
     Lint(lint::Options),
     /// Run the in-engine benchmarks on a release build
     Bench(bench::Options),
