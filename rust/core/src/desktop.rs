@@ -12,15 +12,24 @@ const STEEPEST_LOOK: f32 = FRAC_PI_2 - 0.02;
 /// The share of the eyes' height that a crouch takes off, and how long it takes.
 const CROUCH_DEPTH: f32 = 0.45;
 const CROUCH_SECONDS: f32 = 0.2;
-/// The right hand from the eyes, and its sword's yaw and pitch, through a slash: at rest, drawn back,
-/// followed through, and at rest again. Each comes with its time in seconds.
-const SLASH: [(f32, Vec3, Vec2); 4] = [
-    (0.0, Vec3::new(0.3, -0.3, -0.42), Vec2::new(-0.15, 0.75)),
-    (0.08, Vec3::new(0.4, -0.12, -0.35), Vec2::new(-1.0, 0.35)),
-    (0.26, Vec3::new(-0.1, -0.3, -0.6), Vec2::new(0.9, -0.35)),
-    (0.5, Vec3::new(0.3, -0.3, -0.42), Vec2::new(-0.15, 0.75)),
+/// A slash: at rest, drawn back, followed through, and at rest again.
+const SLASH: [Keyframe; 4] = [
+    Keyframe { seconds: 0.0, place: Vec3::new(0.3, -0.3, -0.42), angles: Vec2::new(-0.15, 0.75) },
+    Keyframe { seconds: 0.08, place: Vec3::new(0.4, -0.12, -0.35), angles: Vec2::new(-1.0, 0.35) },
+    Keyframe { seconds: 0.26, place: Vec3::new(-0.1, -0.3, -0.6), angles: Vec2::new(0.9, -0.35) },
+    Keyframe { seconds: 0.5, place: Vec3::new(0.3, -0.3, -0.42), angles: Vec2::new(-0.15, 0.75) },
 ];
 
+#[derive(Clone, Copy)]
+struct Keyframe {
+    seconds: f32,
+    /// The right hand, relative to the eyes.
+    place: Vec3,
+    /// Its sword's yaw and pitch.
+    angles: Vec2,
+}
+
+/// The head and hands of a player who has no headset.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Puppet {
     yaw: f32,
@@ -40,9 +49,10 @@ impl Puppet {
         }
     }
 
+    /// Moves the crouch and the slash on by `dt` seconds. A slash always runs to its end.
     pub fn advance(&mut self, slashing: bool, crouching: bool, dt: f32) {
         self.crouch = (self.crouch + if crouching { dt } else { -dt } / CROUCH_SECONDS).clamp(0.0, 1.0);
-        let going_on = self.slash.map(|seconds| seconds + dt).filter(|&seconds| seconds < SLASH[3].0);
+        let going_on = self.slash.map(|seconds| seconds + dt).filter(|&seconds| seconds < SLASH[3].seconds);
         self.slash = going_on.or(slashing.then_some(0.0));
     }
 
@@ -53,7 +63,8 @@ impl Puppet {
         let head = Pose::new(Vec3::Y * eyes * frame.world_scale, turned(Vec2::new(self.yaw, self.pitch)));
         frame.head = Some(head);
         for (side, hand) in Side::BOTH.into_iter().zip(&mut frame.hands) {
-            let (place, angles) = slash_at(self.slash.filter(|_| side == settings.dominant_side()).unwrap_or(0.0));
+            let Keyframe { place, angles, .. } =
+                slash_at(self.slash.filter(|_| side == settings.dominant_side()).unwrap_or(0.0));
             let place = place * Vec3::new(side.sign(), 1.0, 1.0) * frame.world_scale;
             hand.grip_pose = Some(head * Pose::new(place, turned(angles * Vec2::new(side.sign(), 1.0))));
             // Hooks leave from the eyes, so that they land on what is in the middle of the screen.
@@ -62,10 +73,10 @@ impl Puppet {
     }
 }
 
-fn slash_at(seconds: f32) -> (Vec3, Vec2) {
-    let next = SLASH.iter().position(|key| key.0 > seconds).unwrap_or(3).max(1);
+fn slash_at(seconds: f32) -> Keyframe {
+    let next = SLASH.iter().position(|key| key.seconds > seconds).unwrap_or(3).max(1);
     let (from, to) = (SLASH[next - 1], SLASH[next]);
-    let share = crate::math::ramp(seconds, from.0, to.0);
+    let share = crate::math::ramp(seconds, from.seconds, to.seconds);
     let eased = share * share * (3.0 - 2.0 * share);
-    (from.1.lerp(to.1, eased), from.2.lerp(to.2, eased))
+    Keyframe { seconds, place: from.place.lerp(to.place, eased), angles: from.angles.lerp(to.angles, eased) }
 }

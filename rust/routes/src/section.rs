@@ -4,9 +4,9 @@ use glam::{FloatExt, Vec3};
 
 use crate::fit::Survey;
 
-/// Metres between soundings of the ground, unless that would take more than `SOUNDINGS`.
+/// Metres between samples of the ground, unless that would take more than `MAX_SAMPLES`.
 const SPACING: f32 = 0.2;
-const SOUNDINGS: f32 = 16.0;
+const MAX_SAMPLES: f32 = 16.0;
 /// The steepest bank that lanes spread onto, as a rise per metre. A higher kerb or ledge ends them too.
 const STEEPEST: f32 = 0.9;
 
@@ -24,16 +24,16 @@ impl Section {
         let spread = survey.clearance.spread;
         // Most of the body, not just its middle, must be over the ground.
         let overhang = survey.clearance.radius / 2.0;
-        let spacing = SPACING.max((spread + overhang) / SOUNDINGS);
+        let spacing = SPACING.max((spread + overhang) / MAX_SAMPLES);
         let mut width = spread * survey.terrain.sweep(capsule, feet + centre, outwards * spread);
         let mut rises = vec![0.0];
         if grounded {
             let middle = survey.ground(feet).unwrap_or(feet.y);
             let mut height = middle;
-            for sounding in 1..=((width + overhang) / spacing - 1e-3).ceil() as usize {
-                let found = survey.ground((feet + outwards * spacing * sounding as f32).with_y(height));
+            for sample in 1..=((width + overhang) / spacing - 1e-3).ceil() as usize {
+                let found = survey.ground((feet + outwards * spacing * sample as f32).with_y(height));
                 let Some(found) = found.filter(|found| (found - height).abs() <= STEEPEST * spacing) else {
-                    width = (spacing * (sounding - 1) as f32 - overhang).clamp(0.0, width);
+                    width = (spacing * (sample - 1) as f32 - overhang).clamp(0.0, width);
                     break;
                 };
                 height = found;

@@ -5,29 +5,32 @@ use glam::Vec3;
 use crate::math::{ease, flat};
 
 /// Each hand's speed, in m/s, that counts as a swing, and the mean that earns the full run speed.
-const LEAST_SPEED: f32 = 0.25;
+const MIN_SPEED: f32 = 0.25;
 const FULL_SPEED: f32 = 1.3;
 /// The run is over after this many seconds without a swing, or without a change of direction.
-const LONGEST_REST: f32 = 0.22;
-const LONGEST_STROKE: f32 = 0.8;
+const MAX_REST: f32 = 0.22;
+const MAX_STROKE_TIME: f32 = 0.8;
 /// A runner's hands stay this many metres below the eyes. A raised sword does not.
-const SHOULDER: f32 = 0.12;
-/// Faster than this, in rad/s, a wrist is cutting.
-const CUTTING: f32 = 14.0;
+const SHOULDER_DROP: f32 = 0.12;
+/// Faster than this, in rad/s, a wrist is slashing with a sword.
+const SLASH_SPIN: f32 = 14.0;
 /// On average, a runner's hands move together at less than this share of the speed at which they move apart.
-const TOGETHER: f32 = 0.75;
-/// A pair of slashes changes direction once. A run keeps on.
-const REVERSALS: u8 = 2;
+const MAX_IN_PHASE_SHARE: f32 = 0.75;
+/// A run starts at this many changes of direction, since a pair of sword slashes has one.
+const MIN_REVERSALS: u8 = 2;
 
 /// One hand, in real metres, in tracking space. Its velocity is relative to the head.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Arm {
+    /// Of the grip.
     pub position: Vec3,
+    /// Metres a second.
     pub velocity: Vec3,
     /// Radians a second.
     pub spin: f32,
 }
 
+/// Recognises arm-swing running, and measures how hard it is.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ArmSwing {
     /// From the left hand to the right, on average.
@@ -37,6 +40,7 @@ pub struct ArmSwing {
     stroke_time: f32,
     rest_time: f32,
     reversals: u8,
+    /// The hands' opposed speed, through two low-pass filters in a row.
     effort: [f32; 2],
     /// The mean speed of the point between the hands.
     together: f32,
@@ -56,7 +60,7 @@ impl ArmSwing {
         self.together += (together.length() - self.together) * ease(dt, 0.3);
 
         // With one hand still, the hands move together as much as they move apart.
-        let swinging = speed > LEAST_SPEED
+        let swinging = speed > MIN_SPEED
             && together.length() < 0.7 * speed
             && opposed.dot(self.across.normalize_or_zero()).abs() < 0.75 * speed;
         self.stroke_time += dt;
@@ -69,11 +73,11 @@ impl ArmSwing {
             self.stroke = opposed;
         }
 
-        let fighting = left.position.y.max(right.position.y) > eye_height - SHOULDER || self.spin > CUTTING;
-        if fighting || self.rest_time > LONGEST_REST || self.stroke_time > LONGEST_STROKE {
+        let fighting = left.position.y.max(right.position.y) > eye_height - SHOULDER_DROP || self.spin > SLASH_SPIN;
+        if fighting || self.rest_time > MAX_REST || self.stroke_time > MAX_STROKE_TIME {
             (self.reversals, self.stroke, self.stroke_time) = (0, Vec3::ZERO, 0.0);
         }
-        let is_opposed = self.together < TOGETHER * self.effort[1];
-        if self.reversals >= REVERSALS && is_opposed { (self.effort[1] / FULL_SPEED).min(1.0) } else { 0.0 }
+        let is_opposed = self.together < MAX_IN_PHASE_SHARE * self.effort[1];
+        if self.reversals >= MIN_REVERSALS && is_opposed { (self.effort[1] / FULL_SPEED).min(1.0) } else { 0.0 }
     }
 }

@@ -20,7 +20,7 @@ impl BodyHeading {
         let gaze = facing(head.heading());
         let reach = hands.map_or(Vec3::ZERO, |[left, right]| flat(left.midpoint(right) - middle_of_head(head, 1.0)));
         self.0 = self.0.lerp(reach, ease(dt, Self::SMOOTHING));
-        // Hands that hang beside the body point nowhere.
+        // Hands that hang beside the body give no direction, so the gaze takes over.
         gaze.lerp(self.0.normalize_or(gaze), ramp(self.0.length(), 0.06, 0.12)).normalize_or(gaze)
     }
 }
@@ -33,7 +33,7 @@ impl HandHeading {
     /// The cosine of the steepest pitch at which a hand still points somewhere: 60°.
     const LEVEL: f32 = 0.5;
 
-    /// The hand and the head have turned about the vertical by these radians since the last call.
+    /// Follows `aim`. The turns are those of the hand and the head since the last call, in radians about Y.
     pub fn update(&mut self, aim: Pose, hand_turn: f32, head_turn: f32) {
         let level = flat(aim.forward());
         let points = heading_of(level);
@@ -42,13 +42,13 @@ impl HandHeading {
         let is_over = (aim.rotation * Vec3::Y).y < 0.0 && is_reversed;
         self.0 = Some(match self.0 {
             _ if level.length() > Self::LEVEL && !is_over => points,
-            // What head and hand turn together, the whole body has turned.
+            // A turn that head and hand share is a turn of the whole body, so the held heading follows it.
             Some(held) => held + hand_turn.clamp(head_turn.min(0.0), head_turn.max(0.0)),
             None => aim.heading(),
         });
     }
 
-    /// Radians about Y.
+    /// The heading in radians about Y. Before the first update, it is `aim`'s own.
     pub fn of(self, aim: Pose) -> f32 {
         self.0.unwrap_or_else(|| aim.heading())
     }

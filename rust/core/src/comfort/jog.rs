@@ -5,34 +5,35 @@ use glam::Vec3;
 use super::{middle_of_head, pitch_of};
 use crate::math::{Countdown, Pose, ease, flat};
 
-/// One rise or fall of a jog is between these heights, in metres. More is a squat or a jump.
-const LEAST_STROKE: f32 = 0.015;
-const MOST_STROKE: f32 = 0.18;
+/// A stroke is one rise or fall of the head. A jog's is between these heights, in metres. More is a squat or a jump.
+const MIN_STROKE: f32 = 0.015;
+const MAX_STROKE: f32 = 0.18;
 /// A jog that is under way ends at a rise or fall of this many metres. Looking up and down adds to its strokes.
-const CROUCH: f32 = 0.28;
+const CROUCH_STROKE: f32 = 0.28;
 /// It also ends after this many seconds with no stroke of at least this share of its usual height.
-const PATIENCE: f32 = 0.4;
-const FADING: f32 = 0.3;
+const TIMEOUT: f32 = 0.4;
+const MIN_STROKE_SHARE: f32 = 0.3;
 /// The head bounces as it comes to rest after a larger move. For this many seconds, a jog needs two more strokes.
-const SETTLING: f32 = 0.9;
+const SETTLING_TIME: f32 = 0.9;
 /// Seconds that one rise or fall may take.
-const LONGEST_STROKE: f32 = 0.42;
-/// The head has turned round once it is this far back from its highest or lowest.
-const REVERSAL: f32 = 0.006;
+const MAX_STROKE_TIME: f32 = 0.42;
+/// A stroke has ended once the head is this far back from its highest or lowest.
+const HYSTERESIS: f32 = 0.006;
 /// The jog is over when the head stays within this many metres for this many seconds.
-const STILL: (f32, f32) = (0.004, 0.2);
+const STILL_RANGE: f32 = 0.004;
+const STILL_TIME: f32 = 0.2;
 /// Faster than this across the room, in m/s, the player is really walking.
-const WALKING: f32 = 0.28;
+const WALKING_SPEED: f32 = 0.28;
 /// A walk that has only just begun has not reached that speed, so a jog starts at once only below this one.
-const SETTING_OFF: f32 = 0.15;
+const SETTING_OFF_SPEED: f32 = 0.15;
 /// A walk's strokes are no higher than this. A jog with higher ones may sway that much faster.
 const WALKING_STROKE: f32 = 0.06;
 /// Leaning and turning raise and lower the head too, but slower than this many m/s.
-const BRISK: f32 = 0.14;
+const MIN_STROKE_SPEED: f32 = 0.14;
 /// A jogger's head moves up and down at no less than this share of its speed across the room.
-const LEAST_BOB: f32 = 0.6;
+const MIN_BOB_RATIO: f32 = 0.6;
 /// A nod lifts the middle of the head by at most this many metres a radian, wherever the neck bends.
-const NECK: f32 = 0.2;
+const NECK_LENGTH: f32 = 0.2;
 /// The mean vertical speed of the head, in m/s, that earns the full run speed.
 const FULL_EFFORT: f32 = 0.4;
 /// Roughly the window, in seconds, over which travel is averaged.
@@ -46,6 +47,7 @@ struct Sample {
     age: f32,
 }
 
+/// Recognises jogging in place, and measures how hard it is.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Jog {
     /// The middle of the head and its pitch, with tracking noise smoothed away.
@@ -85,9 +87,9 @@ impl Jog {
         self.sway += (flat(velocity).length() - self.sway) * ease(dt, 0.2);
         self.settling.advance(dt);
         self.jogging.advance(dt);
-        self.usual_height += (middle.y - self.usual_height) * if is_first { 1.0 } else { ease(dt, SETTLING) };
-        if (middle.y - self.usual_height).abs() > MOST_STROKE {
-            self.settling.start(SETTLING);
+        self.usual_height += (middle.y - self.usual_height) * if is_first { 1.0 } else { ease(dt, SETTLING_TIME) };
+        if (middle.y - self.usual_height).abs() > MAX_STROKE {
+            self.settling.start(SETTLING_TIME);
         }
         self.effort[0] += (velocity.y.abs() - self.effort[0]) * ease(dt, WINDOW / 2.0);
         self.effort[1] += (self.effort[0] - self.effort[1]) * ease(dt, WINDOW / 2.0);
@@ -95,10 +97,10 @@ impl Jog {
         for sample in [&mut self.start, &mut self.furthest, &mut self.rest] {
             sample.age += dt;
         }
-        if (measured.y - self.rest.height).abs() > STILL.0 {
+        if (measured.y - self.rest.height).abs() > STILL_RANGE {
             self.rest = Sample { height: measured.y, ..now };
         }
-        if is_first || self.rest.age > STILL.1 || self.drift[1].length() > WALKING * self.vigour() {
+        if is_first || self.rest.age > STILL_TIME || self.drift[1].length() > WALKING_SPEED * self.stroke_ratio() {
             (self.start, self.furthest, self.strokes) = (now, now, 0);
             self.jogging.stop();
         }
@@ -109,31 +111,31 @@ impl Jog {
     fn follow_stroke(&mut self, now: Sample) {
         let direction = (self.furthest.height - self.start.height).signum();
         let gained = (now.height - self.furthest.height) * direction;
-        if gained > 0.0 || self.stroke() < REVERSAL && (now.height - self.start.height).abs() > self.stroke() {
+        if gained > 0.0 || self.stroke() < HYSTERESIS && (now.height - self.start.height).abs() > self.stroke() {
             self.furthest = now;
-        } else if gained < -REVERSAL {
+        } else if gained < -HYSTERESIS {
             self.end_stroke();
             (self.start, self.furthest) = (self.furthest, now);
         }
 
         let (stroke, is_jogging) = (self.stroke(), self.jogging.is_running());
-        let is_slow = self.start.age - self.furthest.age > LONGEST_STROKE;
-        if stroke > if is_jogging { CROUCH } else { MOST_STROKE } || (is_slow && stroke > 3.0 * LEAST_STROKE) {
-            self.settling.start(SETTLING);
+        let is_slow = self.start.age - self.furthest.age > MAX_STROKE_TIME;
+        if stroke > if is_jogging { CROUCH_STROKE } else { MAX_STROKE } || (is_slow && stroke > 3.0 * MIN_STROKE) {
+            self.settling.start(SETTLING_TIME);
             self.jogging.stop();
         } else if self.is_jog_stroke() && self.furthest.age == 0.0 {
             if !is_jogging && self.may_start() {
                 self.usual_stroke = self.last_stroke;
-                self.jogging.start(PATIENCE);
-            } else if is_jogging && stroke > FADING * self.usual_stroke {
-                self.jogging.start(PATIENCE);
+                self.jogging.start(TIMEOUT);
+            } else if is_jogging && stroke > MIN_STROKE_SHARE * self.usual_stroke {
+                self.jogging.start(TIMEOUT);
             }
         }
     }
 
     fn end_stroke(&mut self) {
         let (stroke, last) = (self.stroke(), self.last_stroke);
-        self.strokes = match self.is_jog_stroke() && self.drift[0].length() < WALKING * self.vigour() {
+        self.strokes = match self.is_jog_stroke() && self.drift[0].length() < WALKING_SPEED * self.stroke_ratio() {
             // A bounce dies away from stroke to stroke, and a jog does not.
             true if stroke > 0.5 * last => self.strokes.saturating_add(1),
             true => 1,
@@ -146,15 +148,15 @@ impl Jog {
     }
 
     fn may_start(&self) -> bool {
-        let is_brisk = self.stroke() > BRISK * self.start.age;
-        let is_plain = is_brisk && !self.settling.is_running() && self.sway < SETTING_OFF * self.vigour();
-        let is_steady = self.strokes >= 3 && self.effort[0] > LEAST_BOB * self.sway;
-        (is_steady || (is_plain && self.strokes >= 1)) && self.stroke() > 0.6 * self.last_stroke
+        let is_brisk = self.stroke() > MIN_STROKE_SPEED * self.start.age;
+        let is_obvious = is_brisk && !self.settling.is_running() && self.sway < SETTING_OFF_SPEED * self.stroke_ratio();
+        let is_steady = self.strokes >= 3 && self.effort[0] > MIN_BOB_RATIO * self.sway;
+        (is_steady || (is_obvious && self.strokes >= 1)) && self.stroke() > 0.6 * self.last_stroke
     }
 
     /// How many times as high as a walk's the latest strokes are, and at least 1.
-    fn vigour(&self) -> f32 {
-        let latest = [self.stroke(), self.last_stroke].into_iter().filter(|&stroke| stroke < MOST_STROKE);
+    fn stroke_ratio(&self) -> f32 {
+        let latest = [self.stroke(), self.last_stroke].into_iter().filter(|&stroke| stroke < MAX_STROKE);
         latest.fold(WALKING_STROKE, f32::max) / WALKING_STROKE
     }
 
@@ -163,8 +165,8 @@ impl Jog {
     }
 
     fn is_jog_stroke(&self) -> bool {
-        let nod = NECK * (self.furthest.pitch - self.start.pitch).abs();
-        (LEAST_STROKE.max(nod)..MOST_STROKE).contains(&self.stroke())
-            && self.start.age - self.furthest.age <= LONGEST_STROKE
+        let nod = NECK_LENGTH * (self.furthest.pitch - self.start.pitch).abs();
+        (MIN_STROKE.max(nod)..MAX_STROKE).contains(&self.stroke())
+            && self.start.age - self.furthest.age <= MAX_STROKE_TIME
     }
 }

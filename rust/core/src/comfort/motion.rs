@@ -10,17 +10,24 @@ use crate::math::{Pose, ease, ramp, turn_between};
 pub struct ArtificialMotion {
     /// In the player's own metres a second.
     pub velocity: Vec3,
+    /// The size of the change in `velocity`, each second.
     pub acceleration: f32,
     /// Radians a second.
     pub turn_rate: f32,
     origin: Option<Pose>,
-    recent: [(Vec3, f32); 3],
+    recent: [Sample; 3],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Sample {
+    velocity: Vec3,
+    turn_rate: f32,
 }
 
 impl ArtificialMotion {
     const SMOOTHING: f32 = 0.06;
 
-    /// `head` is in the space of `origin`.
+    /// Takes in one frame's `origin`, the pose of tracking space in the world. `head` is in tracking space.
     pub fn observe(&mut self, origin: Pose, head: Vec3, world_scale: f32, dt: f32) {
         let last = self.origin.replace(origin).unwrap_or(origin);
         let velocity = (origin.to_world(head) - last.to_world(head)) / (world_scale * dt);
@@ -28,16 +35,16 @@ impl ArtificialMotion {
         if !(velocity.length() + turn_rate).is_finite() {
             return;
         }
-        self.recent = [self.recent[1], self.recent[2], (velocity, turn_rate)];
+        self.recent = [self.recent[1], self.recent[2], Sample { velocity, turn_rate }];
 
-        // A teleport or a snap turn lasts one frame and is not felt as motion. The median drops it.
+        // A teleport or a snap turn lasts one frame and is not felt as motion. A median filter drops it.
         let mut sorted = self.recent;
-        sorted.sort_unstable_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()));
-        let change = (sorted[1].0 - self.velocity) * ease(dt, Self::SMOOTHING);
+        sorted.sort_unstable_by(|a, b| a.velocity.length_squared().total_cmp(&b.velocity.length_squared()));
+        let change = (sorted[1].velocity - self.velocity) * ease(dt, Self::SMOOTHING);
         self.velocity += change;
         self.acceleration = change.length() / dt;
-        sorted.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
-        self.turn_rate += (sorted[1].1 - self.turn_rate) * ease(dt, Self::SMOOTHING);
+        sorted.sort_unstable_by(|a, b| a.turn_rate.total_cmp(&b.turn_rate));
+        self.turn_rate += (sorted[1].turn_rate - self.turn_rate) * ease(dt, Self::SMOOTHING);
     }
 
     /// From 0 to 1: how much of the vignette this motion calls for.
@@ -56,13 +63,17 @@ impl ArtificialMotion {
 
 /// The strength of an effect, which comes on quickly, leaves slowly, and ends at exactly 0.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Strength(pub f32);
+pub struct Strength(
+    /// From 0 to 1.
+    pub f32,
+);
 
 impl Strength {
     const RISE: f32 = 0.1;
     const FALL: f32 = 0.25;
     const UNSEEN: f32 = 0.01;
 
+    /// Eases towards `target` for `dt` seconds.
     pub fn follow(&mut self, target: f32, dt: f32) {
         self.0 += (target - self.0) * ease(dt, if target > self.0 { Self::RISE } else { Self::FALL });
         if self.0.max(target) < Self::UNSEEN {
@@ -84,6 +95,7 @@ impl Slipstream {
     /// Metres, as in the shader.
     const LENGTH: f32 = 14.0;
 
+    /// Turns the tube along `velocity`, and moves the lines by `dt` seconds of it.
     pub fn advance(&mut self, velocity: Vec3, dt: f32) {
         if let Some(direction) = velocity.try_normalize() {
             let turn = Quat::from_rotation_arc((self.rotation * Vec3::NEG_Z).normalize(), direction);

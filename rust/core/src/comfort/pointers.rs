@@ -8,18 +8,24 @@ use crate::input::Side;
 
 /// Within this many metres of the panel, a hand works it directly and casts no ray.
 const NEAR: f32 = 0.1;
-/// A hand that misses the panel by less than this still means it, and must not fire a grapple.
+/// A hand that misses the panel by less than this is still aiming at it, and must not fire a grapple.
 const MARGIN: f32 = 0.12;
 
+/// One hand, as a panel sees it.
 #[derive(Clone, Copy, Debug)]
 pub struct Hand {
+    /// The fingertip, which is also where its ray starts.
     pub tip: Vec3,
+    /// Of its ray.
     pub direction: Vec3,
+    /// Whether the trigger is down.
     pub trigger: bool,
+    /// Whether the grip is down.
     pub grip: bool,
 }
 
 impl Hand {
+    /// Whether it is close enough to a panel of `size` to work it by touch.
     pub fn is_near(&self, size: Vec2) -> bool {
         self.tip.z.abs() < NEAR && is_on(self.tip.truncate(), size + MARGIN)
     }
@@ -29,24 +35,31 @@ impl Hand {
         if near { Some(self.tip.truncate()) } else { crossing(self.tip, self.direction) }
     }
 
+    /// Whether it is at a panel of `size`, or pointing at it or just beside it.
     pub fn attends(&self, size: Vec2) -> bool {
         self.spot(self.is_near(size)).is_some_and(|spot| is_on(spot, size + 2.0 * MARGIN))
     }
 }
 
+/// How a press was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Press {
+    /// A fingertip went through the panel.
     Touch,
+    /// With the trigger.
     Click,
+    /// With the grip.
     Grab,
 }
 
 /// What the cursor does in one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stroke {
+    /// Where the cursor is, if any hand is on the panel.
     pub at: Option<Vec2>,
     /// A press that begins in this frame, which ends any other.
     pub press: Option<Press>,
+    /// Whether a press is being held.
     pub down: bool,
 }
 
@@ -57,6 +70,7 @@ struct Held {
     at: Vec2,
 }
 
+/// Decides which hand has a panel's cursor, and what it does.
 #[derive(Clone, Copy, Debug)]
 pub struct Pointers {
     /// The hand that has the cursor.
@@ -68,10 +82,12 @@ pub struct Pointers {
 }
 
 impl Pointers {
+    /// With the cursor in the hand on `side`.
     pub fn new(side: Side) -> Self {
         Self { side, fingers: Default::default(), was_up: Default::default(), held: None }
     }
 
+    /// Takes in one frame's hands, left then right, for a panel of `size`.
     pub fn update(&mut self, hands: [Option<Hand>; 2], size: Vec2) -> Stroke {
         let presses = Side::BOTH.map(|side| self.new_press(side, hands[side.index()], size));
         if let Some((side, held)) = Side::BOTH.into_iter().find_map(|side| Some((side, presses[side.index()]?))) {

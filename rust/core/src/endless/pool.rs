@@ -2,18 +2,18 @@
 
 use super::Cell;
 
-/// Slots beyond those of the square, which stand in for held ones that have been left behind.
-const SPARES: usize = 8;
+/// Extra slots, so that the square stays full while ropes hold some things that are outside it.
+const SPARE_SLOTS: usize = 8;
 
-/// Nothing is allocated after [`Pool::new`].
+/// Gives each cell of a square round the player a slot. Nothing is allocated after [`Pool::new`].
 #[derive(Clone, Debug)]
 pub struct Pool {
     rings: i64,
-    /// By slot.
+    /// The cell of each slot.
     cells: Vec<Option<Cell>>,
     /// For each cell of the square, wrapped round, whether it has a slot.
-    served: Vec<bool>,
-    /// The centre, if nothing is left to do there.
+    has_slot: Vec<bool>,
+    /// The last centre, unless a held slot is still waiting to be moved.
     settled_at: Option<Cell>,
 }
 
@@ -21,7 +21,12 @@ impl Pool {
     /// Covers a square that reaches `rings` cells out from the middle one.
     pub fn new(rings: u16) -> Self {
         let square = (2 * usize::from(rings) + 1).pow(2);
-        Self { rings: rings.into(), cells: vec![None; square + SPARES], served: vec![false; square], settled_at: None }
+        Self {
+            rings: rings.into(),
+            cells: vec![None; square + SPARE_SLOTS],
+            has_slot: vec![false; square],
+            settled_at: None,
+        }
     }
 
     /// The cell of each slot.
@@ -37,11 +42,11 @@ impl Pool {
         }
         let (rings, side) = (self.rings, 2 * self.rings + 1);
         let wrapped = |cell: Cell| (cell.x.rem_euclid(side) * side + cell.y.rem_euclid(side)) as usize;
-        self.served.fill(false);
+        self.has_slot.fill(false);
         for (slot, place) in self.cells.iter_mut().enumerate() {
             let Some(cell) = *place else { continue };
             if (cell - centre).abs().max_element() <= rings {
-                self.served[wrapped(cell)] = true;
+                self.has_slot[wrapped(cell)] = true;
             } else if is_held(slot, cell) {
                 self.settled_at = None;
             } else {
@@ -52,7 +57,7 @@ impl Pool {
 
         let square = (-rings..=rings).flat_map(|x| (-rings..=rings).map(move |z| centre + Cell::new(x, z)));
         let free = self.cells.iter_mut().enumerate().filter(|(_, place)| place.is_none());
-        for (cell, (slot, place)) in square.filter(|&cell| !self.served[wrapped(cell)]).zip(free) {
+        for (cell, (slot, place)) in square.filter(|&cell| !self.has_slot[wrapped(cell)]).zip(free) {
             *place = Some(cell);
             changed(slot);
         }

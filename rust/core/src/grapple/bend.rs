@@ -7,49 +7,50 @@ use crate::world::{Anchor, BodyId, Filter, Hit, World};
 
 /// The rope is tested each time it has swept this far, so that it can't skip a thin beam.
 const TEST_SPACING: f32 = 0.08;
-const MOST_TESTS: f32 = 12.0;
+const MAX_TESTS: f32 = 12.0;
 const BISECTIONS: usize = 10;
 /// A bend stands this far off its edge, which keeps the rope beyond it clear of the surface.
 pub const CLEARANCE: f32 = 0.02;
-/// The last of a stretch is not tested, since the first one ends on a surface.
-const UNTESTED: f32 = 0.01;
+/// This much of a segment's end towards the hook is not tested, since the hook itself is on a surface.
+const END_MARGIN: f32 = 0.01;
 /// A hook that is no deeper than this behind a face is on it, and its rope may lie along that face.
 const GRAZE: f32 = 0.003;
 /// An edge's two faces are looked for from this far along the rope, and this deep behind the edge.
 const FACE_REACH: f32 = 0.12;
 const FACE_DEPTH: f32 = 0.005;
 
-/// A straight stretch of rope.
+/// A straight segment of rope.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stretch {
+pub struct Segment {
     /// The end towards the hook.
     pub from: Vec3,
+    /// The end towards the hand.
     pub to: Vec3,
     /// `from` is the hook, which is on a surface and not clear of it as a bend is.
     pub is_first: bool,
 }
 
-impl Stretch {
+impl Segment {
     fn lerp(self, other: Self, fraction: f32) -> Self {
         Self { from: self.from.lerp(other.from, fraction), to: self.to.lerp(other.to, fraction), ..self }
     }
 
-    /// The two stretches that it makes by way of `point`.
+    /// The two segments that it makes by way of `point`.
     pub fn split(self, point: Vec3) -> [Self; 2] {
         [Self { to: point, ..self }, Self { from: point, is_first: false, ..self }]
     }
 
-    /// The solid that this stretch passes through. Props are pushed aside by no rope, and would only tangle it.
+    /// The solid that this segment passes through. Loose props don't count: a rope can't push them aside, and would tangle.
     pub fn obstacle(self, tick: &Tick) -> Option<Hit> {
-        // Where several edges meet, each bend would otherwise call for another beside it.
+        // Very short segments are not tested, or bends would pile up without end where several edges meet.
         if self.from.distance(self.to) < 2.0 * CLEARANCE {
             return None;
         }
-        let end = self.from.move_towards(self.to, UNTESTED);
+        let end = self.from.move_towards(self.to, END_MARGIN);
         fixed_ray(tick, self.to, end).filter(|hit| !self.is_first || hit.normal.dot(hit.point - self.from) > GRAZE)
     }
 
-    /// A ray sees no solid that it starts in, so `obstacle` misses this.
+    /// Whether `to` is inside a solid. `obstacle` misses that, since a ray sees no solid that it starts in.
     pub fn ends_in_a_solid(self, tick: &Tick) -> bool {
         let start = self.from.move_towards(self.to, if self.is_first { 2.0 * CLEARANCE } else { 0.0 });
         fixed_ray(tick, start, self.to).is_some() && fixed_ray(tick, self.to, start).is_none()
@@ -68,8 +69,10 @@ pub fn fixed_ray(tick: &Tick, mut from: Vec3, to: Vec3) -> Option<Hit> {
     None
 }
 
+/// A point where the rope turns round an edge. It moves with the edge's body.
 #[derive(Clone, Copy, Debug)]
 pub struct Bend {
+    /// In world space, just off the edge.
     pub point: Vec3,
     /// Along the edge. The rope is wrapped for as long as it turns anticlockwise about this.
     pub edge: Vec3,
@@ -95,6 +98,7 @@ impl Bend {
         true
     }
 
+    /// Moves it with the world's origin.
     pub fn shift(&mut self, by: Vec3) {
         self.anchor.shift(by);
         self.point += by;
@@ -125,29 +129,30 @@ impl Bend {
     }
 }
 
-/// What a stretch met on its way from one place to another.
+/// What a segment met on its way from one place to another.
 pub enum Sweep {
+    /// Nothing.
     Clear,
-    /// The first edge, and the stretch as it grazed it.
-    Caught(Bend, Stretch),
-    /// It passes through a solid, and no edge can be blamed: it did so from the start.
-    Buried,
+    /// The first edge, and the segment as it grazed it.
+    Caught(Bend, Segment),
+    /// It passes through a solid, with no edge to wrap round: it did so from the start.
+    Penetrating,
 }
 
-/// Moves a stretch from `last` to `now`.
-pub fn sweep(tick: &Tick, last: Stretch, now: Stretch) -> Sweep {
+/// Sweeps a segment from `last` to `now` in even steps, and finds the first touch by bisection.
+pub fn sweep(tick: &Tick, last: Segment, now: Segment) -> Sweep {
     let direction = (now.to - now.from).normalize_or_zero();
     let sideways = |moved: Vec3| moved.reject_from_normalized(direction).length();
     let swept =
         if direction == Vec3::ZERO { 0.0 } else { sideways(now.to - last.to).max(sideways(now.from - last.from)) };
-    let tests = (swept / TEST_SPACING).ceil().clamp(1.0, MOST_TESTS);
+    let tests = (swept / TEST_SPACING).ceil().clamp(1.0, MAX_TESTS);
     let first_blocked = (1..=tests as u32).find_map(|test| {
         let fraction = test as f32 / tests;
         Some((fraction, last.lerp(now, fraction).obstacle(tick)?))
     });
     let Some((mut blocked, mut hit)) = first_blocked else { return Sweep::Clear };
     if last.obstacle(tick).is_some() {
-        return if now.obstacle(tick).is_some() { Sweep::Buried } else { Sweep::Clear };
+        return if now.obstacle(tick).is_some() { Sweep::Penetrating } else { Sweep::Clear };
     }
 
     let mut clear = blocked - 1.0 / tests;
@@ -161,11 +166,11 @@ pub fn sweep(tick: &Tick, last: Stretch, now: Stretch) -> Sweep {
     let grazing = last.lerp(now, clear);
     let share = hit.point.distance(grazing.from) / grazing.to.distance(grazing.from);
     let motion = (now.from - last.from).lerp(now.to - last.to, share);
-    bend_at(tick, hit, grazing, motion).map_or(Sweep::Buried, |bend| Sweep::Caught(bend, grazing))
+    bend_at(tick, hit, grazing, motion).map_or(Sweep::Penetrating, |bend| Sweep::Caught(bend, grazing))
 }
 
-/// The bend for a stretch that touches `hit` while it moves by `motion`.
-fn bend_at(tick: &Tick, hit: Hit, grazing: Stretch, motion: Vec3) -> Option<Bend> {
+/// The bend for a segment that touches `hit` while it moves by `motion`.
+fn bend_at(tick: &Tick, hit: Hit, grazing: Segment, motion: Vec3) -> Option<Bend> {
     let along = (grazing.to - grazing.from).try_normalize()?;
     let inward = motion.reject_from_normalized(along).try_normalize()?;
     let face_towards = |end: Vec3| {
@@ -177,23 +182,31 @@ fn bend_at(tick: &Tick, hit: Hit, grazing: Stretch, motion: Vec3) -> Option<Bend
     let at_the_edge = faces[0].zip(faces[1]).and_then(|(first, second)| edge_between(first, second, hit.point));
 
     // A round surface has no edge, and a corner has several. The rope then lies across whatever it touched.
-    let across = |outward: Vec3| Some((hit.point, along.cross(outward).try_normalize()?, outward));
+    let across =
+        |outward: Vec3| Some(Edge { corner: hit.point, direction: along.cross(outward).try_normalize()?, outward });
     let candidates = [at_the_edge, across(hit.normal).filter(|_| hit.normal.dot(along).abs() < 0.3), across(-inward)];
-    candidates.into_iter().flatten().find_map(|(corner, edge, outward)| {
+    candidates.into_iter().flatten().find_map(|Edge { corner, direction: edge, outward }| {
         // In a crease, another solid may leave less room than that.
         let beyond = fixed_ray(tick, corner + outward * GRAZE, corner + outward * 2.0 * CLEARANCE);
         let point = corner + outward * beyond.map_or(CLEARANCE, |other| other.point.distance(corner) / 2.0);
-        let stretches = grazing.split(point);
+        let segments = grazing.split(point);
         let edge = edge * outward.cross(along).dot(edge).signum();
         let is_clear = outward.dot(inward) < 0.0
             && fixed_ray(tick, hit.point - inward * GRAZE, point).is_none()
-            && stretches.iter().all(|stretch| stretch.obstacle(tick).is_none());
+            && segments.iter().all(|segment| segment.obstacle(tick).is_none());
         is_clear.then(|| Bend::on(tick, hit.body, point, edge, outward)).flatten()
     })
 }
 
-/// Where two faces meet, nearest to `near`: a point, the edge's direction, and the way out from it.
-fn edge_between(first: Hit, second: Hit, near: Vec3) -> Option<(Vec3, Vec3, Vec3)> {
+/// A place on an edge that a rope could bend round.
+struct Edge {
+    corner: Vec3,
+    direction: Vec3,
+    outward: Vec3,
+}
+
+/// Where the planes of two faces meet, nearest to `near`.
+fn edge_between(first: Hit, second: Hit, near: Vec3) -> Option<Edge> {
     let edge = first.normal.cross(second.normal);
     if edge.length() < 0.02 {
         return None;
@@ -201,5 +214,5 @@ fn edge_between(first: Hit, second: Hit, near: Vec3) -> Option<(Vec3, Vec3, Vec3
     let [to_first, to_second] = [first, second].map(|face| face.normal.dot(face.point - near));
     let offset = (second.normal.cross(edge) * to_first + edge.cross(first.normal) * to_second) / edge.length_squared();
     let outward = (first.normal + second.normal).try_normalize()?;
-    (offset.length() < FACE_REACH).then(|| (near + offset, edge.normalize(), outward))
+    (offset.length() < FACE_REACH).then(|| Edge { corner: near + offset, direction: edge.normalize(), outward })
 }

@@ -1,4 +1,4 @@
-//! The drawn rope: points on a cubic bezier that whips in flight, sags when slack and follows wraps.
+//! The drawn rope: points on a cubic Bézier curve that whips in flight, sags when slack and follows wraps.
 
 use std::f32::consts::TAU;
 
@@ -8,7 +8,7 @@ use glam::Vec3;
 const WHIP_FORWARD: f32 = 0.25;
 const WHIP_SIDEWAYS: f32 = 0.3;
 /// A rope on the ground lies this far above it.
-const LYING: f32 = 0.03;
+const FLOOR_CLEARANCE: f32 = 0.03;
 
 /// How the free part of a rope hangs.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,7 +33,7 @@ pub fn trace(points: &mut [Vec3], path: &[Vec3], shape: Shape) {
     tail.copy_from_slice(&wrapped[..kept]);
 
     let [first, second] = control_points(*from, *to, shape);
-    let lowest = shape.floor.map_or(f32::MIN, |floor| (floor + LYING).min(from.y).min(to.y));
+    let lowest = shape.floor.map_or(f32::MIN, |floor| (floor + FLOOR_CLEARANCE).min(from.y).min(to.y));
     let last = curve.len().saturating_sub(1).max(1) as f32;
     for (index, point) in curve.iter_mut().enumerate() {
         let (t, s) = (index as f32 / last, 1.0 - index as f32 / last);

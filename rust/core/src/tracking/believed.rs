@@ -2,24 +2,26 @@
 
 use super::Twist;
 
-/// A device's motion in tracking space, for each real second.
+/// A device's motion with the tracker's glitches taken out, in tracking space and real time.
+///
+/// A step is the change from one pose to the next.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Believed {
     /// Steady enough to measure a throw or a hit by.
     pub velocity: Twist,
-    /// The same, carried forward from the latest step to this tick. It overshoots a peak a little.
+    /// The same, extrapolated from the latest step to this tick. It overshoots a peak a little.
     pub present_velocity: Twist,
     /// Over the latest step alone: noisier, but with no delay.
     pub latest_velocity: Twist,
-    /// The real motion that came to light in this tick.
+    /// The part of the pose's change that is accepted as real motion in this tick.
     pub moved: Twist,
-    /// The rest of the pose's change in this tick. It is taken back if a doubted step proves real.
+    /// The rest of the pose's change in this tick. It is taken back if an outlier proves real.
     pub glitch: Twist,
-    /// How many real metres of this tick's change can't be followed as a path.
+    /// The size, in real metres, of a jump in this tick's pose that no motion explains; otherwise 0.
     pub leap: f32,
-    /// Steps that were doubted have just proved real.
+    /// Steps that were rejected as outliers have just proved real.
     pub confirmed: bool,
-    /// Seconds since the pose was new, while the next is not yet due.
+    /// Seconds for which this pose has been repeated between two frames. It is 0 once the next is overdue.
     pub age: f32,
 }
 

@@ -1,59 +1,66 @@
 //! One device's poses, turned into motion that can be believed.
 //!
-//! Each step from one pose to the next is compared with the motion so far. A step that no arm could have made is
-//! doubted, and the motion so far stands in for it. If the next two steps bear it out, it was real after all.
+//! It is outlier rejection by gating. Each step from one pose to the next is compared with the motion so far. One that
+//! no arm could have made is an outlier, and the predicted step takes its place. If the next two steps continue it, it
+//! was real after all.
 
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
 
 use super::clock::{Arrival, PoseClock};
-use super::step::{Step, fitted};
+use super::step::{Fit, Step, least_squares};
 use super::{Believed, Twist};
 use crate::input::PoseTiming;
 use crate::math::{Pose, ease};
 
-/// A step may differ from the expected one by tracking noise, in metres, by an acceleration, in m/s², by a share
-/// of its own length, and by a multiple of what recent steps have differed.
+/// The gate: a step may differ from the predicted one by the sum of four allowances. This is for noise, in metres.
 const NOISE: f32 = 0.006;
+/// The allowance for acceleration, in m/s².
 const ACCELERATION: f32 = 60.0;
-const SHARE: f32 = 0.15;
-const ROUGHNESS: f32 = 1.6;
+/// The allowance for speed, as a share of the step's length.
+const SPEED_SHARE: f32 = 0.15;
+/// The allowance for rough motion, as a multiple of the recent steps' error.
+const ROUGHNESS_GAIN: f32 = 1.6;
 /// Seconds in which rough motion is forgotten, and the most metres that it counts for.
 const ROUGHNESS_FADE: f32 = 0.1;
-const ROUGHEST: f32 = 0.05;
-/// A step is a leap once its error is this many times what was allowed. Hard sword play is rough all through.
+const MAX_ROUGHNESS: f32 = 0.05;
+/// A change of pose across a hitch counts as motion up to this many metres. More would be felt as a jolt.
+const MAX_HITCH_MOTION: f32 = 0.05;
+/// An outlier is a leap once its error is this many times the gate. Lesser ones are common in hard sword play.
 const LEAP: f32 = 2.5;
 /// A glitch is at most this many steps long: resampled poses spread a snap over two.
-const LONGEST_GLITCH: usize = 2;
-/// Velocity is measured over this many seconds, which evens out the beat between frames and ticks.
+const MAX_OUTLIERS: usize = 2;
+/// Velocity is measured over this many seconds, which evens out the aliasing between frames and ticks.
 const WINDOW: f32 = 0.055;
-const MOST_STEPS: usize = 16;
-/// A speed needs two steps to show it: it is at most twice the slower one's, plus this many m/s.
-const HEAD_START: f32 = 0.5;
+const MAX_STEPS: usize = 16;
+/// One fast step is not enough: speed is capped at twice the slower of the last two steps, plus this many m/s.
+const SPEED_MARGIN: f32 = 0.5;
 /// Slower than this, in m/s, steps are mostly noise.
-const MOVING: f32 = 0.25;
-/// A step can be foreseen if the last was between these multiples of the one before.
-const STEADY: Range<f32> = 0.75..1.9;
-/// Carrying a velocity forward changes it by at most this share.
-const MOST_FORESEEN: f32 = 0.2;
+const MIN_SPEED: f32 = 0.25;
+/// A step can be predicted if the last was between these multiples of the one before.
+const STEADY_GROWTH: Range<f32> = 0.75..1.9;
+/// Extrapolating a velocity changes it by at most this share.
+const MAX_EXTRAPOLATION: f32 = 0.2;
 /// For this many seconds of guessed poses, the device is taken to go on as it was.
-const LONGEST_COAST: f32 = 0.1;
+const MAX_DEAD_RECKONING: f32 = 0.1;
 
-/// What a tick knows of a device. The pose is in real metres.
+/// What a tick knows of a device.
 #[derive(Clone, Copy, Debug)]
 pub struct Reading {
+    /// In tracking space, in real metres.
     pub pose: Pose,
     /// The runtime has low confidence in the pose.
     pub guessed: bool,
+    /// What the source knows of when the pose was taken.
     pub timing: PoseTiming,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Doubt {
+struct Outlier {
     step: Step,
     /// The motion that was reported in its place.
-    stand_in: Twist,
+    predicted: Twist,
 }
 
 /// Measures one device's motion.
@@ -62,12 +69,12 @@ pub struct MotionFilter {
     pose: Option<Pose>,
     clock: PoseClock,
     /// The steps of the last `WINDOW`, oldest first.
-    steps: ArrayVec<Step, MOST_STEPS>,
-    doubts: ArrayVec<Doubt, LONGEST_GLITCH>,
+    steps: ArrayVec<Step, MAX_STEPS>,
+    outliers: ArrayVec<Outlier, MAX_OUTLIERS>,
     velocity: Twist,
     acceleration: Twist,
     /// The last velocity before the window was emptied. The device may well be going on like that.
-    earlier: Twist,
+    prior_velocity: Twist,
     /// The only step in the window is a guess at what happened in a hitch, and gives way to the next one.
     bridged: bool,
     roughness: f32,
@@ -88,9 +95,9 @@ impl MotionFilter {
         let change = if changed { Twist::between(last, reading.pose) } else { Twist::ZERO };
         let arrival = self.clock.advance(changed, self.implied_seconds(change), reading.timing, tick);
 
-        // The step from the last guess to the first sighting is a correction too.
+        // The step from the runtime's last guess to the first tracked pose is not motion either.
         let believed = if reading.guessed || self.guessing > 0.0 {
-            self.coast(tick, reading.guessed || !changed && self.guessing <= LONGEST_COAST)
+            self.dead_reckon(tick, reading.guessed || !changed && self.guessing <= MAX_DEAD_RECKONING)
         } else {
             match arrival {
                 Arrival::Repeat(age) if age < 0.95 * self.clock.period => {
@@ -98,20 +105,20 @@ impl MotionFilter {
                 }
                 Arrival::Repeat(_) => Believed::default(),
                 Arrival::Stopped => {
-                    self.empty();
+                    self.clear_window();
                     Believed::default()
                 }
                 Arrival::Next { seconds, stretch } => {
                     self.steps.iter_mut().for_each(|step| step.seconds *= stretch);
-                    self.doubts.iter_mut().for_each(|doubt| doubt.step.seconds *= stretch);
-                    self.follow(Step { change, seconds })
+                    self.outliers.iter_mut().for_each(|outlier| outlier.step.seconds *= stretch);
+                    self.gate(Step { change, seconds })
                 }
-                Arrival::AfterHitch(seconds) => self.bridge(Step { change, seconds }),
+                Arrival::AfterHitch(seconds) => self.bridge_hitch(Step { change, seconds }),
             }
         };
         let lag = believed.age + self.steps.last().map_or(0.0, |step| step.seconds / 2.0);
         let present_velocity =
-            self.velocity + (self.acceleration * lag).limited(MOST_FORESEEN * self.velocity.length());
+            self.velocity + (self.acceleration * lag).limited(MAX_EXTRAPOLATION * self.velocity.length());
         Believed { velocity: self.velocity, present_velocity, glitch: change - believed.moved, ..believed }
     }
 
@@ -119,19 +126,19 @@ impl MotionFilter {
         self.steps.last().map_or(Twist::ZERO, |step| step.velocity())
     }
 
-    fn empty(&mut self) {
+    fn clear_window(&mut self) {
         if !self.steps.is_empty() {
-            self.earlier = self.velocity;
+            self.prior_velocity = self.velocity;
         }
         self.steps.clear();
-        self.doubts.clear();
+        self.outliers.clear();
         (self.velocity, self.acceleration, self.bridged) = (Twist::ZERO, Twist::ZERO, false);
     }
 
-    fn coast(&mut self, tick: f32, goes_on: bool) -> Believed {
-        self.doubts.clear();
-        if self.guessing > LONGEST_COAST {
-            self.empty();
+    fn dead_reckon(&mut self, tick: f32, goes_on: bool) -> Believed {
+        self.outliers.clear();
+        if self.guessing > MAX_DEAD_RECKONING {
+            self.clear_window();
         }
         self.guessing = if goes_on { self.guessing + tick } else { 0.0 };
         Believed::default()
@@ -140,63 +147,63 @@ impl MotionFilter {
     /// How long `change` would take if the device went on as it is going, speeding up or slowing down.
     fn implied_seconds(&self, change: Twist) -> Option<f32> {
         let velocity = match self.steps[..] {
-            [] => self.earlier,
-            [.., last] if last.change.length() < NOISE && self.velocity.length() < 3.0 * MOVING => self.velocity,
-            [.., before, last] if self.doubts.is_empty() => {
+            [] => self.prior_velocity,
+            [.., last] if last.change.length() < NOISE && self.velocity.length() < 3.0 * MIN_SPEED => self.velocity,
+            [.., before, last] if self.outliers.is_empty() => {
                 let growth = last.velocity().length() / before.velocity().length().max(1e-3);
-                if !STEADY.contains(&growth) {
+                if !STEADY_GROWTH.contains(&growth) {
                     return None;
                 }
-                // No arm keeps up the growth with which it sets off.
+                // An arm's speed grows fastest as it sets off, so the next step grows less.
                 last.velocity() * growth.min(growth.powf(0.7))
             }
             _ => return None,
         };
-        (velocity.length() > MOVING).then(|| change.dot(velocity) / velocity.dot(velocity))
+        (velocity.length() > MIN_SPEED).then(|| change.dot(velocity) / velocity.dot(velocity))
     }
 
     fn tolerance(&self, seconds: f32) -> f32 {
         NOISE
-            + (ACCELERATION * seconds.min(self.clock.period) + SHARE * self.velocity.length()) * seconds
-            + ROUGHNESS * self.roughness
+            + (ACCELERATION * seconds.min(self.clock.period) + SPEED_SHARE * self.velocity.length()) * seconds
+            + ROUGHNESS_GAIN * self.roughness
     }
 
-    fn follow(&mut self, step: Step) -> Believed {
+    fn gate(&mut self, step: Step) -> Believed {
         let latest = self.latest_velocity();
         let is_resuming = self.bridged || self.steps.is_empty();
-        let other = if is_resuming { self.earlier } else { self.velocity };
+        let other = if is_resuming { self.prior_velocity } else { self.velocity };
         let (error, tolerance) = (step.error(latest).min(step.error(other)), self.tolerance(step.seconds));
         let faded = self.roughness * (1.0 - ease(step.seconds, ROUGHNESS_FADE));
-        self.roughness = faded.max(error.min(tolerance)).min(ROUGHEST);
+        self.roughness = faded.max(error.min(tolerance)).min(MAX_ROUGHNESS);
 
         let mut believed = Believed { moved: step.change, ..Believed::default() };
-        let is_borne_out = matches!(self.doubts[..], [first, second]
+        let is_confirmed = matches!(self.outliers[..], [first, second]
             if second.step.continues(first.step) && step.continues(second.step));
-        if is_borne_out {
+        if is_confirmed {
             self.steps.clear();
-            for Doubt { step, stand_in } in self.doubts.take() {
-                believed.moved = believed.moved + step.change - stand_in;
+            for Outlier { step, predicted } in self.outliers.take() {
+                believed.moved = believed.moved + step.change - predicted;
                 self.steps.push(step);
             }
             (self.bridged, believed.confirmed) = (false, true);
             self.record(step);
         } else if error > tolerance {
-            // A third doubt in a row leaves less to go on.
-            let stand_in = if self.doubts.is_full() { latest * 0.5 } else { latest } * step.seconds;
-            if self.doubts.is_full() {
-                self.doubts.remove(0);
+            // After two outliers in a row the prediction is stale, so only half of it is used.
+            let predicted = if self.outliers.is_full() { latest * 0.5 } else { latest } * step.seconds;
+            if self.outliers.is_full() {
+                self.outliers.remove(0);
             }
-            self.doubts.push(Doubt { step, stand_in });
-            believed.moved = stand_in;
+            self.outliers.push(Outlier { step, predicted });
+            believed.moved = predicted;
             believed.leap = if error > LEAP * tolerance { error } else { 0.0 };
-            self.record(Step { change: stand_in, ..step });
+            self.record(Step { change: predicted, ..step });
         } else {
-            // The tolerance widens after a doubt, so a sudden start may be accepted before its third step.
-            match self.doubts[..] {
-                [first] if step.continues(first.step) && first.stand_in != first.step.change => {
-                    self.doubts.push(Doubt { step, stand_in: step.change });
+            // The tolerance widens after an outlier, so a sudden start may be accepted before its third step.
+            match self.outliers[..] {
+                [first] if step.continues(first.step) && first.predicted != first.step.change => {
+                    self.outliers.push(Outlier { step, predicted: step.change });
                 }
-                _ => self.doubts.clear(),
+                _ => self.outliers.clear(),
             }
             self.record(step);
         }
@@ -204,18 +211,21 @@ impl MotionFilter {
     }
 
     /// The path through a hitch is unknown, so only its mean velocity is.
-    fn bridge(&mut self, step: Step) -> Believed {
-        self.empty();
+    fn bridge_hitch(&mut self, step: Step) -> Believed {
+        self.clear_window();
         let length = step.change.length();
-        let is_explained = length < self.tolerance(self.clock.period) + 1.5 * self.earlier.length() * step.seconds;
-        // A jolt by this much at once would be felt, however real it is.
-        let moved = if is_explained && length < ROUGHEST { step.change } else { Twist::ZERO };
+        let is_explained =
+            length < self.tolerance(self.clock.period) + 1.5 * self.prior_velocity.length() * step.seconds;
+        let moved = if is_explained && length < MAX_HITCH_MOTION { step.change } else { Twist::ZERO };
         // Poses with no noise stand quite still, so this may also be the first step of a sudden start.
-        self.doubts.push(Doubt { step: Step { seconds: self.clock.period, ..step }, stand_in: moved });
+        self.outliers.push(Outlier { step: Step { seconds: self.clock.period, ..step }, predicted: moved });
         // Unstamped, the hitch's length is known only to within a tick.
-        let goes_on = (step.velocity() - self.earlier).length() < 0.25 * self.earlier.length();
-        self.velocity =
-            if goes_on { self.earlier } else { step.velocity().limited(self.earlier.length() + HEAD_START) };
+        let goes_on = (step.velocity() - self.prior_velocity).length() < 0.25 * self.prior_velocity.length();
+        self.velocity = if goes_on {
+            self.prior_velocity
+        } else {
+            step.velocity().limited(self.prior_velocity.length() + SPEED_MARGIN)
+        };
         self.steps.push(Step { change: self.velocity * WINDOW / 2.0, seconds: WINDOW / 2.0 });
         self.bridged = !goes_on;
         Believed { moved, leap: length - moved.length(), ..Believed::default() }
@@ -223,7 +233,7 @@ impl MotionFilter {
 
     fn record(&mut self, step: Step) {
         let before = if self.bridged || self.steps.is_empty() {
-            self.latest_velocity().length().max(self.earlier.length())
+            self.latest_velocity().length().max(self.prior_velocity.length())
         } else {
             self.latest_velocity().length()
         };
@@ -235,8 +245,8 @@ impl MotionFilter {
             span -= self.steps.remove(0).seconds;
         }
         self.steps.push(step);
-        let (velocity, acceleration) = fitted(&self.steps, span);
+        let Fit { velocity, acceleration } = least_squares(&self.steps, span);
         self.acceleration = acceleration;
-        self.velocity = velocity.limited(2.0 * before.min(step.velocity().length()) + HEAD_START);
+        self.velocity = velocity.limited(2.0 * before.min(step.velocity().length()) + SPEED_MARGIN);
     }
 }

@@ -5,10 +5,11 @@ use crate::input::InputFrame;
 use crate::math::Countdown;
 
 /// The two come within this many real seconds of each other.
-const PAIRING: f32 = 0.3;
-/// A head that leaps this many metres has not moved: its space has.
-const SMALLEST_JUMP: f32 = 0.04;
+const PAIRING_WINDOW: f32 = 0.3;
+/// A jump of the head by this many metres is taken for a move of the tracking space.
+const MIN_JUMP: f32 = 0.04;
 
+/// Tells when the runtime has recentred the tracking space.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Recentering {
     since_event: Countdown,
@@ -23,15 +24,15 @@ impl Recentering {
         self.since_jump.advance(real_dt);
         if frame.recenter {
             self.faces_forward = frame.face_forward || (self.faces_forward && self.since_event.is_running());
-            self.since_event.start(PAIRING);
+            self.since_event.start(PAIRING_WINDOW);
         }
         // The desktop's head turns as abruptly as the mouse does.
-        let jumped = head.leap > SMALLEST_JUMP && !frame.desktop;
+        let jumped = head.leap > MIN_JUMP && !frame.desktop;
         let happens = frame.recenter || (jumped && self.since_event.is_running());
         if happens || head.confirmed {
             self.since_jump.stop();
         } else if jumped {
-            self.since_jump.start(PAIRING);
+            self.since_jump.start(PAIRING_WINDOW);
         }
         happens
     }

@@ -2,13 +2,17 @@
 
 use super::Twist;
 
+/// The change from one pose to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
+    /// In real metres and radians.
     pub change: Twist,
+    /// The real time between the two poses.
     pub seconds: f32,
 }
 
 impl Step {
+    /// The mean over this step.
     pub fn velocity(self) -> Twist {
         self.change / self.seconds
     }
@@ -26,9 +30,17 @@ impl Step {
     }
 }
 
-/// The velocity and acceleration at the last of `steps`, which take `span` seconds in all, by a least-squares line through theirs.
-/// The line's slope counts as far as it explains them: smooth motion is followed with no lag, and noise is averaged.
-pub fn fitted(steps: &[Step], span: f32) -> (Twist, Twist) {
+/// The motion at the last of a few steps.
+pub struct Fit {
+    /// Never faster than the fastest step.
+    pub velocity: Twist,
+    /// Near zero unless the steps show a clear trend.
+    pub acceleration: Twist,
+}
+
+/// A weighted least-squares line through the velocities of `steps`, which take `span` seconds in all.
+/// Its slope is scaled down by how poorly it fits (R²), so smooth motion is followed with no lag and noise is averaged.
+pub fn least_squares(steps: &[Step], span: f32) -> Fit {
     let mean = steps.iter().fold(Twist::ZERO, |sum, step| sum + step.change) / span;
     let (mut covariance, mut time_variance, mut variance) = (Twist::ZERO, 0.0, 0.0);
     let (mut start, mut time) = (-span / 2.0, 0.0);
@@ -41,10 +53,10 @@ pub fn fitted(steps: &[Step], span: f32) -> (Twist, Twist) {
         variance += off.dot(off) * step.seconds;
     }
     if steps.len() < 3 || variance < 1e-9 {
-        return (mean, Twist::ZERO);
+        return Fit { velocity: mean, acceleration: Twist::ZERO };
     }
-    let explained = (covariance.dot(covariance) / (time_variance * variance)).min(1.0);
+    let r_squared = (covariance.dot(covariance) / (time_variance * variance)).min(1.0);
     let fastest = steps.iter().map(|step| step.velocity().length()).fold(0.0, f32::max);
-    let slope = covariance * (explained * explained / time_variance);
-    ((mean + slope * time).limited(fastest), slope)
+    let slope = covariance * (r_squared * r_squared / time_variance);
+    Fit { velocity: (mean + slope * time).limited(fastest), acceleration: slope }
 }

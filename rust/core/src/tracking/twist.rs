@@ -7,16 +7,19 @@ use glam::{Quat, Vec3};
 use crate::math::{Pose, turn_between};
 
 /// A turn counts as the distance that a point this many metres from its axis travels.
-const LEVER: f32 = 0.15;
+const LEVER_ARM: f32 = 0.15;
 
 /// A velocity or a displacement. `angular` is an axis scaled by the rate or the angle, in radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Twist {
+    /// Metres, or metres a second.
     pub linear: Vec3,
+    /// Radians, or radians a second, about its own direction.
     pub angular: Vec3,
 }
 
 impl Twist {
+    /// No motion.
     pub const ZERO: Self = Self { linear: Vec3::ZERO, angular: Vec3::ZERO };
 
     /// The displacement that takes one pose to another.
@@ -34,6 +37,7 @@ impl Twist {
         self.linear + self.angular.cross(arm)
     }
 
+    /// The same motion, turned `by` a rotation.
     pub fn rotated(self, by: Quat) -> Self {
         Self { linear: by * self.linear, angular: by * self.angular }
     }
@@ -44,7 +48,7 @@ impl Twist {
     }
 
     pub(super) fn dot(self, other: Self) -> f32 {
-        self.linear.dot(other.linear) + self.angular.dot(other.angular) * LEVER * LEVER
+        self.linear.dot(other.linear) + self.angular.dot(other.angular) * LEVER_ARM * LEVER_ARM
     }
 
     pub(super) fn length(self) -> f32 {
