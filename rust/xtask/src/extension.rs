@@ -46,6 +46,16 @@ pub fn install(workspace: &Workspace, profile: Profile) -> Result<()> {
     place(&compile(workspace, profile)?, &workspace.root)
 }
 
+/// Copies the addon of the checkout at `root` to the scratch project in `folder`, with `library` as its only library.
+pub fn copy_addon(root: &Path, library: &Path, folder: &Path) -> Result<()> {
+    for file in project::files_where(&root.join(ADDON), &|path| !path.ends_with("bin"))? {
+        let target = folder.join(ADDON).join(&file);
+        fs::create_dir_all(target.with_file_name(""))?;
+        fs::copy(root.join(ADDON).join(file), target)?;
+    }
+    place(library, folder)
+}
+
 /// Puts the library `built` in the addon of the project at `root`, unless it is there already.
 pub fn place(built: &Path, root: &Path) -> Result<()> {
     let installed = root.join(ADDON).join(library_in_addon());

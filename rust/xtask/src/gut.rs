@@ -11,7 +11,7 @@ use crate::workspace::{self, Workspace};
 
 const VERSION: &str = "9.6.0";
 const RELEASES: &str = "https://github.com/bitwes/Gut/archive/refs/tags";
-const ADDON: &str = "addons/gut";
+pub const ADDON: &str = "addons/gut";
 
 /// Copies GUT to `addons/gut` from `$GUT_DIR`, the cache or its upstream release, unless it is there already.
 pub fn install(workspace: &Workspace) -> Result<()> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use freerun_harness::process::{Echo, Process};
-use freerun_harness::project::{self, ADDON};
+use freerun_harness::project;
 
 use crate::engine::Engine;
 use crate::extension::{self, Profile};
@@ -33,7 +33,8 @@ impl Physics {
         }
     }
 
-    fn setting(self) -> &'static str {
+    /// The value of the project setting `physics/3d/physics_engine`.
+    pub fn setting(self) -> &'static str {
         match self {
             Self::Jolt => "Jolt Physics",
             Self::Godot => "GodotPhysics3D",
@@ -132,12 +133,7 @@ impl Soak<'_> {
 
     fn write_project(&self, folder: &Path, physics: Physics) -> Result<()> {
         let root = &self.workspace.root;
-        for file in project::files_where(&root.join(ADDON), &|path| !path.ends_with("bin"))? {
-            let target = folder.join(ADDON).join(&file);
-            fs::create_dir_all(target.with_file_name(""))?;
-            fs::copy(root.join(ADDON).join(file), target)?;
-        }
-        extension::place(self.library, folder)?;
+        extension::copy_addon(root, self.library, folder)?;
         project::copy_folder(&root.join(SCRIPTS), &folder.join(SCRIPTS))?;
         fs::copy(root.join(LEVEL), folder.join("level.map"))?;
         let settings = format!(

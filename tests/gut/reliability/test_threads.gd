@@ -2,6 +2,8 @@ extends "reliability_test.gd"
 ## Loading screens load scenes, and often instantiate them, on other threads.
 
 const PLAYER = "res://addons/freerun/player.tscn"
+## Enough for two threads to collide many times, even on one core.
+const ACCESSES = 100_000
 
 
 func test_scenes_load_on_a_thread_while_the_game_plays():
@@ -55,6 +57,64 @@ func test_every_class_can_be_made_and_freed_on_a_thread():
 	await until(WorkerThreadPool.is_task_completed.bind(task))
 	WorkerThreadPool.wait_for_task_completion(task)
 	assert_eq(made, subjects())
+
+
+func test_two_threads_read_one_resource():
+	for subject in shared_properties():
+		var resource = subject.resource
+		resource.set(subject.property, 2.0)
+		var read = count_reads.bind(resource, subject.property, [2.0])
+		assert_eq(side_by_side(read, read), [ACCESSES, ACCESSES], subject.property)
+		resource.set(subject.property, 3.0)
+		assert_eq(resource.get(subject.property), 3.0, "it can be written afterwards")
+
+
+func test_one_thread_writes_a_resource_while_another_reads_it():
+	for subject in shared_properties():
+		var resource = subject.resource
+		resource.set(subject.property, 2.0)
+		var read = count_reads.bind(resource, subject.property, [2.0, 3.0])
+		var write = func():
+			for index in ACCESSES:
+				resource.set(subject.property, 2.0 + index % 2)
+		assert_eq(side_by_side(read, write)[0], ACCESSES, "the main thread writes")
+		assert_eq(side_by_side(write, read)[1], ACCESSES, "the main thread reads")
+		assert_eq(resource.get(subject.property), 3.0)
+
+
+func test_a_walker_that_is_hit_on_a_thread_signals_there():
+	var walker = autofree(FreerunWalker.new())
+	var hits = []
+	walker.health = 2.0
+	var hit = func():
+		walker.hit.connect(func(_point, _normal, damage): hits.append(damage))
+		walker.damage(0.5)
+	side_by_side(hit, func(): pass)
+	await ticks(2)
+	assert_eq([hits, walker.health], [[0.5], 1.5])
+
+
+func shared_properties():
+	return [
+		{resource = FreerunTuning.new(), property = "run_speed"},
+		{resource = FreerunSettings.new(), property = "walk_gain"},
+	]
+
+
+## How many reads gave one of the `expected` values.
+func count_reads(resource, property, expected):
+	var count = 0
+	for index in ACCESSES:
+		count += int(resource.get(property) in expected)
+	return count
+
+
+## Calls the first on a new thread and the second on this one, and returns their results.
+func side_by_side(on_thread, on_main):
+	var thread = Thread.new()
+	thread.start(on_thread)
+	var result = on_main.call()
+	return [thread.wait_to_finish(), result]
 
 
 func load_on_a_thread(path):

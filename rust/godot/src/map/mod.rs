@@ -1,12 +1,14 @@
 //! TrenchBroom maps as Godot scenes.
 
 mod builder;
+mod crush;
 mod editor;
 mod exporter;
 mod geometry;
 pub mod importer;
 mod lights;
 mod materials;
+mod nearby;
 mod platform;
 mod properties;
 mod scene;
@@ -15,6 +17,8 @@ mod texture_folders;
 mod trigger;
 
 use godot::prelude::*;
+#[allow(unused_imports)]
+pub use platform::FreerunPlatform;
 
 /// Has the editor ask for a node's warnings again, once the change that is under way has been made.
 fn refresh_warnings(node: &Gd<Node3D>) {

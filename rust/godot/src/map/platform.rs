@@ -1,12 +1,24 @@
-use freerun_map::platform::Trip;
+use freerun_map::platform::{Progress, Trip};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{AnimatableBody3D, Engine, IAnimatableBody3D};
 use godot::prelude::*;
 
+use super::crush::CrushTest;
 use super::geometry::vector;
+use super::nearby::NearbyBodies;
 use crate::convert::ToGlam;
 
+/// Where a platform was after the last tick, in its parent's space.
+#[derive(Clone, Copy)]
+struct Placement {
+    home: Vector3,
+    position: Vector3,
+}
+
 /// A platform that travels through its stops and home again, carrying what stands on it.
+///
+/// Rather than squeeze a body against something fixed, it goes back to the stop that it came from, waits, and tries
+/// again.
 ///
 /// It moves in the physics tick, and turns [member AnimatableBody3D.sync_to_physics] off so that it
 /// also follows its parent.
@@ -31,10 +43,10 @@ pub struct FreerunPlatform {
     #[export]
     #[init(val = true)]
     autostart: bool,
-    /// Seconds into the trip, or `None` while it waits for a trigger.
-    elapsed: Option<f64>,
-    /// Its home and its position, as of the last tick.
-    placed: Option<(Vector3, Vector3)>,
+    progress: Progress,
+    placement: Option<Placement>,
+    /// Made at the first move, so that a platform can be made on any thread.
+    nearby: Option<NearbyBodies>,
     base: Base<AnimatableBody3D>,
 }
 
@@ -67,7 +79,7 @@ impl FreerunPlatform {
     /// Starts a round trip, unless one is under way.
     #[func]
     fn trigger(&mut self) {
-        self.elapsed.get_or_insert(0.0);
+        self.progress.trigger();
     }
 }
 
@@ -88,17 +100,64 @@ impl FreerunPlatform {
         Trip { stops, looped: self.looped, speed: self.speed, wait: self.wait }
     }
 
-    fn advance(&mut self) {
-        let Some(elapsed) = self.elapsed.or(self.autostart.then_some(0.0)) else { return };
+    /// For a player whom this tick's move would crush: undoes that move and reverses. Call it before the physics step.
+    /// Further calls do nothing until the platform has backed off.
+    #[allow(dead_code)]
+    pub(crate) fn turn_back(&mut self) {
         let trip = self.trip();
-        let (elapsed, whole) = (elapsed + self.base().get_physics_process_delta_time(), trip.seconds());
-        self.elapsed = (elapsed < whole || (self.autostart && whole > 0.0)).then(|| elapsed % whole);
+        if self.progress.has_just_turned(&trip) || !self.base().is_inside_tree() || !self.base().can_process() {
+            return;
+        }
+        self.progress.turn_back(&trip);
+        self.place(&trip);
+        self.base_mut().force_update_transform();
+    }
 
+    fn advance(&mut self) {
+        if self.progress.is_idle() && !self.autostart {
+            return;
+        }
+        let trip = self.trip();
+        self.progress.advance(&trip, self.base().get_physics_process_delta_time(), self.autostart);
+        if self.is_blocked(self.next_placement(&trip).position - self.base().get_position()) {
+            self.progress.turn_back(&trip);
+        }
+        self.place(&trip);
+    }
+
+    fn next_placement(&self, trip: &Trip) -> Placement {
         // If something else has moved the platform, its whole path goes along.
         let position = self.base().get_position();
-        let home = self.placed.map_or(position, |(home, last)| home + (position - last));
-        let position = home + vector(trip.offset(self.elapsed.unwrap_or_default()));
-        self.placed = Some((home, position));
-        self.base_mut().set_position(position);
+        let home = self.placement.map_or(position, |last| last.home + (position - last.position));
+        Placement { home, position: home + vector(self.progress.offset(trip)) }
+    }
+
+    fn place(&mut self, trip: &Trip) {
+        let placement = self.next_placement(trip);
+        self.placement = Some(placement);
+        // Even a move by nothing would come back as a notification.
+        if placement.position != self.base().get_position() {
+            self.base_mut().set_position(placement.position);
+        }
+    }
+
+    /// Whether a `step`, in the parent's space, would squeeze any bodies. If so, it stops them.
+    fn is_blocked(&mut self, step: Vector3) -> bool {
+        if step == Vector3::ZERO {
+            return false;
+        }
+        let body = self.base().clone();
+        let motion = body.get_parent_node_3d().map_or(step, |parent| parent.get_global_basis() * step);
+        let bodies = self.nearby.get_or_insert_default().find(&body, motion);
+        if bodies.is_empty() {
+            return false;
+        }
+        let mut test = CrushTest::new(body.get_rid(), motion);
+        // Every body is tested, so that each squeezed one is stopped.
+        let is_blocked = bodies.into_iter().filter(|&body| test.squeezes(body)).count() > 0;
+        if is_blocked {
+            test.stop_squeezed();
+        }
+        is_blocked
     }
 }

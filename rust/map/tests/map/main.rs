@@ -3,6 +3,7 @@ mod entities;
 mod fuzz;
 mod geometry;
 mod meshes;
+mod platform;
 mod reading;
 mod reference;
 mod text;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -11,9 +12,14 @@ use serde::Deserialize;
 
 use super::Run;
 use super::summary::Outcome;
+use crate::soak::Physics;
+use crate::workspace::Workspace;
 use crate::{extension, gut};
 
 const FOLDER: &str = "tests/gut";
+const REPORTER: &str = "tests/tools/gut_report.gd";
+/// These run again on Godot Physics, in a project that holds only them, GUT and the addon.
+const ON_BOTH_ENGINES: [&str; 1] = ["tests/gut/map/test_platform.gd"];
 
 /// What `tests/tools/gut_report.gd` writes.
 #[derive(Deserialize, Default)]
@@ -43,11 +49,42 @@ pub fn run(run: &Run) -> Result<Outcome> {
         .collect();
     ensure!(!scripts.is_empty(), "no test script in {FOLDER} has `{path_part}` in its path");
 
-    let report_file = workspace.scratch("gut")?.join("report.json");
-    project::empty_folder(&workspace.root.join(".godot/test-home/data"))?;
-    let mut godot = project::headless(&engine.program, &workspace.root);
+    let mut outcome = run_scripts(run, &workspace.root, &scripts, test_part)?;
+    let again: Vec<_> =
+        scripts.into_iter().filter(|script| ON_BOTH_ENGINES.iter().any(|file| script.ends_with(file))).collect();
+    if !again.is_empty() {
+        let folder = godot_physics_project(workspace)?;
+        project::import(&engine.program, &folder)?;
+        let second = run_scripts(run, &folder, &again, test_part)?;
+        outcome.passed += second.passed;
+        outcome.skips.extend(second.skips);
+        outcome.failures.extend(second.failures.iter().map(|failure| format!("on Godot Physics: {failure}")));
+    }
+    Ok(outcome)
+}
+
+fn godot_physics_project(workspace: &Workspace) -> Result<PathBuf> {
+    let (root, folder) = (&workspace.root, workspace.scratch("gut-godot-physics")?);
+    extension::copy_addon(root, &root.join(project::ADDON).join(extension::library_in_addon()), &folder)?;
+    project::copy_folder(&root.join(gut::ADDON), &folder.join(gut::ADDON))?;
+    for file in ON_BOTH_ENGINES.into_iter().chain([REPORTER]) {
+        fs::create_dir_all(folder.join(file).with_file_name(""))?;
+        fs::copy(root.join(file), folder.join(file))?;
+    }
+    let engine = Physics::Godot.setting();
+    let settings =
+        format!("config_version=5\n[physics]\ncommon/physics_ticks_per_second=90\n3d/physics_engine=\"{engine}\"\n");
+    fs::write(folder.join("project.godot"), settings)?;
+    Ok(folder)
+}
+
+/// Runs the tests of `scripts` that have `test_part` in their names, in the project at `root`.
+fn run_scripts(run: &Run, root: &Path, scripts: &[String], test_part: &str) -> Result<Outcome> {
+    let report_file = run.workspace.scratch("gut")?.join("report.json");
+    project::empty_folder(&root.join(".godot/test-home/data"))?;
+    let mut godot = project::headless(&run.engine()?.program, root);
     godot.args(["--fixed-fps", "90", "--script", "addons/gut/gut_cmdln.gd", "-gconfig=", "-gexit", "-gdisable_colors"]);
-    godot.arg("-gpost_run_script=res://tests/tools/gut_report.gd").env("FREERUN_GUT_REPORT", &report_file);
+    godot.arg(format!("-gpost_run_script=res://{REPORTER}")).env("FREERUN_GUT_REPORT", &report_file);
     godot.args(scripts.iter().map(|script| format!("-gtest={script}")));
     if !test_part.is_empty() {
         godot.arg(format!("-gunit_test_name={test_part}"));
@@ -55,7 +92,7 @@ pub fn run(run: &Run) -> Result<Outcome> {
     let finished = process::run(godot, Echo::On, Duration::from_secs(900))?;
 
     let report = fs::read_to_string(report_file).map_or(Ok(Report::default()), |text| serde_json::from_str(&text))?;
-    let must_run = if test_part.is_empty() { &scripts[..] } else { &[] };
+    let must_run = if test_part.is_empty() { scripts } else { &[] };
     let mut outcome = judge(&report, must_run, &finished.log);
     if outcome.failures.is_empty() {
         outcome.failures.extend(finished.exit_problem());
