@@ -90,6 +90,31 @@ func test_a_handler_can_send_it_round_again():
 	assert_true(walker.is_walking())
 
 
+func test_signals_keep_their_order_when_a_handler_causes_more():
+	diamond()
+	world.add_child(walker)
+	await ticks(2)
+	var heard := []
+	walker.hit.connect(func(_point, _normal, _damage): walker.start())
+	walker.died.connect(func(): heard.append("died"))
+	walker.spawned.connect(func(): heard.append("spawned"))
+	walker.damage(1.0)
+	assert_eq(heard, ["died", "spawned"])
+	await ticks(2)
+	assert_true(walker.is_walking(), "it was started again, so it is not freed")
+
+
+func test_it_follows_a_change_to_the_graphs_properties():
+	ground()
+	chain([Vector3(0, 2, 0), Vector3(0, 2, -10)])
+	world.add_child(walker)
+	await ticks(10)
+	assert_almost_eq(walker.position.y, 0.0, 0.01)
+	graph.fly = true
+	await seconds(0.6)
+	assert_almost_eq(walker.position.y, 2.0, 0.01)
+
+
 func test_a_broken_graph_gives_one_error():
 	world.add_child(walker)
 	await ticks(5)

@@ -21,6 +21,8 @@ const GRAZING: f32 = 0.1;
 const JAMMING: f32 = 0.7;
 /// A body that should be sliding is stuck, once the platform has sunk this many metres into it.
 const MAX_OVERLAP: f32 = 0.03;
+/// A pushed body that has sunk this many metres into something fixed is being squeezed, whatever the sweeps foresee.
+const MAX_SINKING: f32 = 0.02;
 const MAX_SLIDES: usize = 4;
 const MAX_CONTACTS: i32 = 8;
 /// A push is followed through this many bodies in a row. One more counts as fixed.
@@ -80,6 +82,8 @@ struct Contact {
 struct Sweep {
     /// Includes the way out of anything that the body began inside.
     travel: Vector3,
+    /// That way out alone.
+    recovery: Vector3,
     contacts: Vec<Contact>,
 }
 
@@ -94,6 +98,8 @@ pub struct CrushTest {
     chain: Vec<Rid>,
     /// The platform has sunk into the first body of the chain, so that body has not been sliding out of the way.
     is_stuck: bool,
+    /// Some pushed body is sinking into something fixed, as a small one does under a heavy one that rides over it.
+    is_sinking: bool,
     /// Memoises the search, since a pile offers many ways to each body.
     answers: Vec<Answer>,
 }
@@ -110,14 +116,23 @@ impl CrushTest {
         parameters.set_max_collisions(MAX_CONTACTS);
         parameters.set_recovery_as_collision_enabled(true);
         let result = PhysicsTestMotionResult3D::new_gd();
-        Self { platform, motion, parameters, result, chain: vec![platform], is_stuck: false, answers: Vec::new() }
+        Self {
+            platform,
+            motion,
+            parameters,
+            result,
+            chain: vec![platform],
+            is_stuck: false,
+            is_sinking: false,
+            answers: Vec::new(),
+        }
     }
 
     /// Whether the move would squeeze `body`, or any body behind it.
     pub fn squeezes(&mut self, body: Body) -> bool {
         let Some(push) = self.push_on(body) else { return false };
         self.is_stuck = push.distance > self.motion.dot(push.direction) + MAX_OVERLAP;
-        !self.can_yield(body, push)
+        !self.can_yield(body, push) || self.is_sinking
     }
 
     /// Takes from the squeezed bodies the speed that the platform gave them, which could carry them through a thin wall.
@@ -169,6 +184,9 @@ impl CrushTest {
             let length = left / heading.dot(push.direction);
             let is_player = |contact: &Contact| matches!(contact.role, Role::Player);
             let sweep = self.sweep(body, heading * (length + LOOKAHEAD), &excluded, is_player);
+            self.is_sinking |= sweep.contacts.iter().any(|contact| {
+                !matches!(contact.role, Role::Movable(_)) && sweep.recovery.dot(contact.normal) > MAX_SINKING
+            });
             body.transform.origin += sweep.travel;
             left -= sweep.travel.dot(push.direction);
             if left <= 0.0 {
@@ -215,7 +233,12 @@ impl CrushTest {
                 }
             }
             if excluded.len() == before {
-                return Sweep { travel: self.result.get_travel(), contacts };
+                let travel = self.result.get_travel();
+                return Sweep {
+                    travel,
+                    recovery: travel - motion * self.result.get_collision_safe_fraction(),
+                    contacts,
+                };
             }
         }
     }

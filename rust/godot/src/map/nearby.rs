@@ -9,26 +9,34 @@ use crate::support::name;
 const MAX_RESULTS: i32 = 64;
 /// The platform is measured again after this many queries, since nothing tells it that a shape has changed.
 const REFRESH_INTERVAL: u32 = 30;
-/// The list of fixed bodies starts afresh at this length, so that it can't grow for ever.
-const MAX_FIXED: usize = 256;
-/// The box reaches this many metres beyond the platform's next move, and more when that saves resizing it.
+/// The list of ignored bodies starts afresh at this length, so that it can't grow for ever.
+const MAX_IGNORED: usize = 256;
+/// The box reaches this many metres beyond the next move, rounded up to a multiple so that it is seldom resized.
 const MARGIN: f32 = 0.05;
 
 pub struct NearbyBodies {
     query: Gd<PhysicsShapeQueryParameters3D>,
     shape: Gd<BoxShape3D>,
+    size: Vector3,
     /// Round the platform's shapes, in its own space.
     bounds: Aabb,
     queries_until_refresh: u32,
-    /// The fixed bodies that it has met. Leaving them out makes a lift in a shaft as cheap as one in the open.
-    fixed: Array<Rid>,
+    /// The fixed bodies and players that it has met. Leaving them out makes a lift in a shaft as cheap as one in the open.
+    ignored: Array<Rid>,
 }
 
 impl Default for NearbyBodies {
     fn default() -> Self {
         let (mut query, shape) = (PhysicsShapeQueryParameters3D::new_gd(), BoxShape3D::new_gd());
         query.set_shape(&shape);
-        Self { query, shape, bounds: Aabb::default(), queries_until_refresh: 0, fixed: Array::new() }
+        Self {
+            query,
+            shape,
+            size: Vector3::ZERO,
+            bounds: Aabb::default(),
+            queries_until_refresh: 0,
+            ignored: Array::new(),
+        }
     }
 }
 
@@ -51,17 +59,17 @@ impl NearbyBodies {
                 seen.push(rid);
                 match Role::of(hit.get(name!("collider")).and_then(|collider| collider.try_to().ok())) {
                     Role::Movable(node) => found.push(Body { rid, transform: node.get_global_transform() }),
-                    Role::Fixed | Role::Player => self.fixed.push(rid),
+                    Role::Fixed | Role::Player => self.ignored.push(rid),
                     Role::Frozen => {}
                 }
             }
             if hits.len() < MAX_RESULTS as usize || seen.len() == before {
                 break;
             }
-            self.query.set_exclude(&self.fixed.iter_shared().chain(seen.iter().copied()).collect());
+            self.query.set_exclude(&self.ignored.iter_shared().chain(seen.iter().copied()).collect());
         }
         if !seen.is_empty() {
-            self.query.set_exclude(&self.fixed);
+            self.query.set_exclude(&self.ignored);
         }
         found
     }
@@ -71,9 +79,9 @@ impl NearbyBodies {
         if self.queries_until_refresh == 0 {
             self.queries_until_refresh = REFRESH_INTERVAL;
             self.bounds = bounds_of(platform);
-            if self.fixed.len() >= MAX_FIXED {
-                self.fixed.clear();
-                self.query.set_exclude(&self.fixed);
+            if self.ignored.len() >= MAX_IGNORED {
+                self.ignored.clear();
+                self.query.set_exclude(&self.ignored);
             }
         }
         self.queries_until_refresh -= 1;
@@ -84,7 +92,8 @@ impl NearbyBodies {
         if !(size.is_finite() && transform.is_finite()) || transform.basis.determinant().abs() < 1e-9 {
             return false;
         }
-        if !(size - self.shape.get_size()).is_zero_approx() {
+        if !(size - self.size).is_zero_approx() {
+            self.size = size;
             self.shape.set_size(size);
         }
         self.query.set_transform(Transform3D::new(transform.basis.orthonormalized(), transform * self.bounds.center()));
