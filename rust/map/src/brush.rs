@@ -148,12 +148,12 @@ fn snap(point: DVec3, within: f64) -> DVec3 {
 
 /// `None` if the face's points lie in a line.
 fn plane_of(face: &SourceFace, anchor: DVec3) -> Option<Plane> {
-    const SMALLEST_SINE: f64 = 1e-10;
+    const MIN_SINE: f64 = 1e-10;
     let [first, second, third] = face.points.map(|point| snap(point - anchor, SNAP));
     let (along, across) = (third - first, second - first);
     let normal = along.cross(across);
     let length = normal.length();
-    (length > SMALLEST_SINE * along.length() * across.length()).then(|| {
+    (length > MIN_SINE * along.length() * across.length()).then(|| {
         let normal = normal / length;
         Plane { normal, distance: normal.dot(first) }
     })

@@ -11,8 +11,8 @@ use crate::{Bounds, Brush, Face};
 /// Metres within which surfaces count as touching.
 const TOUCH: f64 = 1e-4;
 /// Past these, a face is simply kept. They bound the work that a heap of brushes can cause.
-const MOST_NEIGHBOURS: usize = 128;
-const MOST_PIECES: usize = 64;
+const MAX_NEIGHBOURS: usize = 128;
+const MAX_PIECES: usize = 64;
 
 /// The brushes that can hide a face.
 pub(crate) struct Occluders<'a>(RTree<GeomWithData<Rectangle<[f64; 3]>, &'a Brush>>);
@@ -25,7 +25,7 @@ impl<'a> Occluders<'a> {
 
     pub fn touching(&self, brush: &Brush) -> Vec<&'a Brush> {
         let near = self.0.locate_in_envelope_intersecting(envelope(brush.bounds)).map(|entry| entry.data);
-        near.filter(|&other| !std::ptr::eq(other, brush)).take(MOST_NEIGHBOURS).collect()
+        near.filter(|&other| !std::ptr::eq(other, brush)).take(MAX_NEIGHBOURS).collect()
     }
 }
 
@@ -44,7 +44,7 @@ pub(crate) fn is_hidden(brush: &Brush, face: &Face, neighbours: &[&Brush]) -> bo
         for piece in std::mem::take(&mut uncovered) {
             subtract(piece, face.normal, other, &mut uncovered);
         }
-        if uncovered.is_empty() || uncovered.len() > MOST_PIECES {
+        if uncovered.is_empty() || uncovered.len() > MAX_PIECES {
             break;
         }
     }

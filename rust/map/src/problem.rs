@@ -36,12 +36,12 @@ impl Problem {
 
     /// Text from a map, made fit for a message: quoted, short and free of control characters.
     pub fn quote(text: &str) -> String {
-        const LONGEST: usize = 64;
+        const MAX_LENGTH: usize = 64;
         let printable = |c: char| {
             if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }
         };
-        let shown: String = text.chars().take(LONGEST).map(printable).collect();
-        let ellipsis = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
+        let shown: String = text.chars().take(MAX_LENGTH).map(printable).collect();
+        let ellipsis = if text.chars().nth(MAX_LENGTH).is_some() { "…" } else { "" };
         format!("`{shown}{ellipsis}`")
     }
 }

@@ -19,14 +19,14 @@ impl Alignment {
 
     /// `None` if the numbers are not finite, or so large that texture coordinates would not be.
     pub fn projection(&self, map_normal: DVec3, space: Space) -> Option<Projection> {
-        const LARGEST: f64 = 1e15;
+        const MAX_VALUE: f64 = 1e15;
         let [u, v] = self.axes.unwrap_or_else(|| standard_axes(map_normal, self.rotation));
         let per_metre = |axis: DVec3, scale: f64| {
             let scale = if scale == 0.0 { 1.0 } else { scale };
             Space::direction(axis) * (space.units_per_metre / scale)
         };
         let (u, v) = (per_metre(u, self.scale.x), per_metre(v, self.scale.y));
-        let usable = [u, v, self.offset.extend(0.0)].iter().all(|part| part.length() < LARGEST);
+        let usable = [u, v, self.offset.extend(0.0)].iter().all(|part| part.length() < MAX_VALUE);
         usable.then_some(Projection { u, v, offset: self.offset })
     }
 }

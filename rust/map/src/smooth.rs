@@ -9,7 +9,7 @@ use crate::{Brush, Entity, Face};
 /// Corners in the same cube of this side, in metres, count as one.
 const SAME_CORNER: f64 = 1.0 / 1024.0;
 /// Bounds the work that a heap of brushes can cause.
-const MOST_NORMALS: usize = 256;
+const MAX_NORMALS: usize = 256;
 
 /// The different normals of the faces that meet at each corner. It holds none if the entity is flat-shaded.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Smoother {
         for (brush, face) in faces {
             for point in brush.points(face) {
                 let normals = smoother.normals.entry(corner(point)).or_default();
-                if normals.len() < MOST_NORMALS && !normals.iter().any(|other| other.abs_diff_eq(face.normal, 1e-4)) {
+                if normals.len() < MAX_NORMALS && !normals.iter().any(|other| other.abs_diff_eq(face.normal, 1e-4)) {
                     normals.push(face.normal);
                 }
             }

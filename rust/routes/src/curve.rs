@@ -15,7 +15,7 @@ const CHORDS: usize = 32;
 /// The cosine of the sharpest turn that a bezier rounds well.
 const HAIRPIN: f32 = -0.87;
 /// Metres. A turn past a right angle with a smaller radius is a hairpin too.
-const TIGHTEST: f32 = 0.06;
+const MIN_RADIUS: f32 = 0.06;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
@@ -100,7 +100,7 @@ impl Curve {
     pub fn hairpin(&self) -> Option<usize> {
         self.ends.iter().zip(&self.bends).position(|(end, bend)| {
             let cosine = end.direction.dot(self.heading);
-            cosine < HAIRPIN || (cosine < 0.0 && bend.least_radius() < TIGHTEST)
+            cosine < HAIRPIN || (cosine < 0.0 && bend.least_radius() < MIN_RADIUS)
         })
     }
 

@@ -29,14 +29,14 @@ pub struct Fit {
     pub fault: Option<(ProblemKind, usize)>,
 }
 
-pub struct Survey<'a> {
+pub struct TerrainProbe<'a> {
     pub clearance: Clearance,
     pub terrain: &'a mut dyn Terrain,
     /// False for flyers, and in a level with no ground under any node.
     pub needs_ground: bool,
 }
 
-impl Survey<'_> {
+impl TerrainProbe<'_> {
     pub fn fit(&mut self, joints: [&Joint; 2]) -> Fit {
         let chord = joints[0].position.distance(joints[1].position);
         let shortest = MIN_HANDLE.min(chord / 4.0);
@@ -110,7 +110,7 @@ impl Survey<'_> {
         Fit { samples, spacing, handles, grounded, fault }
     }
 
-    /// Feels its way from one node to the other, so that it takes the stairs between them and stays
+    /// Follows the ground from one node to the other, so that it takes the stairs between them and stays
     /// under a bridge.
     fn heights(
         &mut self,

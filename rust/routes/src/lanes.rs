@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glam::{FloatExt, Vec3};
 
-use crate::fit::{Fit, Survey};
+use crate::fit::{Fit, TerrainProbe};
 use crate::profile;
 use crate::section::Section;
 use crate::topology::Span;
@@ -24,7 +24,7 @@ const SIGNS: [f32; 2] = [-1.0, 1.0];
 
 /// The room on one side of an edge, sample by sample.
 #[derive(Clone, Debug)]
-pub struct Verge {
+pub struct Shoulder {
     widths: Vec<f32>,
     /// Every few samples, with that sample's index.
     sections: Rc<[(usize, Section)]>,
@@ -35,20 +35,20 @@ fn right_of(direction: Vec3) -> Vec3 {
     direction.cross(Vec3::Y).normalize_or_zero()
 }
 
-impl Verge {
+impl Shoulder {
     /// Left, then right.
-    pub fn measure(fit: &Fit, survey: &mut Survey) -> [Self; 2] {
+    pub fn measure(fit: &Fit, terrain_probe: &mut TerrainProbe) -> [Self; 2] {
         SIGNS.map(|sign| {
             let count = fit.samples.len();
-            let mut verge = Self { widths: vec![0.0; count], sections: Rc::default(), spacing: fit.spacing };
-            if survey.clearance.spread > 0.0 && fit.fault.is_none() {
-                verge.probe(fit, sign, survey);
-                verge.narrow_inside_turns(fit, sign);
-                let reach = verge.reach();
-                profile::erode(&mut verge.widths, reach);
-                profile::taper(&mut verge.widths, TAPER * fit.spacing);
+            let mut shoulder = Self { widths: vec![0.0; count], sections: Rc::default(), spacing: fit.spacing };
+            if terrain_probe.clearance.spread > 0.0 && fit.fault.is_none() {
+                shoulder.probe(fit, sign, terrain_probe);
+                shoulder.narrow_inside_turns(fit, sign);
+                let reach = shoulder.reach();
+                profile::erode(&mut shoulder.widths, reach);
+                profile::taper(&mut shoulder.widths, TAPER * fit.spacing);
             }
-            verge
+            shoulder
         })
     }
 
@@ -56,8 +56,8 @@ impl Verge {
         profile::samples_in(EASE, self.spacing).min(self.widths.len() - 1)
     }
 
-    fn probe(&mut self, fit: &Fit, sign: f32, survey: &mut Survey) {
-        let (spread, gap) = (survey.clearance.spread, survey.gap());
+    fn probe(&mut self, fit: &Fit, sign: f32, terrain_probe: &mut TerrainProbe) {
+        let (spread, gap) = (terrain_probe.clearance.spread, terrain_probe.gap());
         let spoke = |at: usize| (fit.samples[at].position, right_of(fit.samples[at].direction) * sign);
         // Probes fan out round the outside of a turn, so their tips count too.
         let apart = |a: usize, b: usize| {
@@ -72,14 +72,14 @@ impl Verge {
                 continue;
             }
             let (feet, outwards) = spoke(at);
-            let section = Section::measure(survey, feet, outwards, fit.grounded);
+            let section = Section::measure(terrain_probe, feet, outwards, fit.grounded);
             if let Some((before, previous)) = sections.last() {
                 let (feet_before, outwards_before) = spoke(*before);
                 let parts = (apart(*before, at) / gap).ceil().min(64.0);
                 let between = (1..parts as usize).map(|part| {
                     let share = part as f32 / parts;
                     let outwards = outwards_before.lerp(outwards, share).normalize_or_zero();
-                    Section::measure(survey, feet_before.lerp(feet, share), outwards, fit.grounded).width
+                    Section::measure(terrain_probe, feet_before.lerp(feet, share), outwards, fit.grounded).width
                 });
                 let least = between.fold(previous.width.min(section.width), f32::min);
                 self.widths[*before..=at].iter_mut().for_each(|width| *width = width.min(least));
@@ -117,7 +117,7 @@ impl Verge {
         }
     }
 
-    /// Makes the verge start and end at the given widths, running parallel to the centre line.
+    /// Makes the shoulder start and end at the given widths, running parallel to the centre line.
     fn meet(&mut self, ends: [f32; 2]) {
         let (reach, last) = (self.reach(), self.widths.len() - 1);
         let step = TAPER * self.spacing;
@@ -129,12 +129,12 @@ impl Verge {
     }
 }
 
-/// Narrows the verges until all that meet at a node are equally wide there.
-pub fn agree(nodes: usize, spans: &[Span], verges: &mut [[Verge; 2]]) {
+/// Narrows the shoulders until all that meet at a node are equally wide there.
+pub fn agree(nodes: usize, spans: &[Span], shoulders: &mut [[Shoulder; 2]]) {
     for side in 0..2 {
         let mut widths = vec![f32::INFINITY; nodes];
-        for (span, verge) in spans.iter().zip(&*verges) {
-            let (along, reach) = (&verge[side].widths, verge[side].reach());
+        for (span, shoulder) in spans.iter().zip(&*shoulders) {
+            let (along, reach) = (&shoulder[side].widths, shoulder[side].reach());
             widths[span.from] = widths[span.from].min(profile::least(&along[..=reach]));
             widths[span.to] = widths[span.to].min(profile::least(&along[along.len() - 1 - reach..]));
         }
@@ -142,10 +142,10 @@ pub fn agree(nodes: usize, spans: &[Span], verges: &mut [[Verge; 2]]) {
         let mut settled = false;
         while !settled {
             settled = true;
-            for (span, verge) in spans.iter().zip(&*verges) {
-                let verge = &verge[side];
-                let free = (verge.widths.len() - 1).saturating_sub(2 * verge.reach());
-                let gain = TAPER * verge.spacing * free as f32;
+            for (span, shoulder) in spans.iter().zip(&*shoulders) {
+                let shoulder = &shoulder[side];
+                let free = (shoulder.widths.len() - 1).saturating_sub(2 * shoulder.reach());
+                let gain = TAPER * shoulder.spacing * free as f32;
                 for (near, far) in [(span.from, span.to), (span.to, span.from)] {
                     if widths[near] > widths[far] + gain {
                         widths[near] = widths[far] + gain;
@@ -154,26 +154,26 @@ pub fn agree(nodes: usize, spans: &[Span], verges: &mut [[Verge; 2]]) {
                 }
             }
         }
-        for (span, verge) in spans.iter().zip(&mut *verges) {
-            verge[side].meet([widths[span.from], widths[span.to]]);
+        for (span, shoulder) in spans.iter().zip(&mut *shoulders) {
+            shoulder[side].meet([widths[span.from], widths[span.to]]);
         }
     }
 }
 
 /// From left to right. The middle one is the centre line.
-pub fn tracks(fit: &Fit, verges: &[Verge; 2], spread: bool) -> Vec<Track> {
+pub fn tracks(fit: &Fit, shoulders: &[Shoulder; 2], spread: bool) -> Vec<Track> {
     let per_side = if spread { LANES_PER_SIDE } else { 0 };
     let ends = [fit.samples[0].direction, fit.samples[fit.samples.len() - 1].direction];
     let rights: Vec<Vec3> = fit.samples.iter().map(|sample| right_of(sample.direction)).collect();
     (0..=2 * per_side)
         .map(|lane| {
             let side = usize::from(lane > per_side);
-            let verge = &verges[side];
+            let shoulder = &shoulders[side];
             let share = lane.abs_diff(per_side) as f32 / LANES_PER_SIDE as f32;
-            let rises = verge.rises(share);
+            let rises = shoulder.rises(share);
             let mut points: Vec<Vec3> = (0..rights.len())
                 .map(|at| {
-                    let aside = rights[at] * SIGNS[side] * share * verge.widths[at];
+                    let aside = rights[at] * SIGNS[side] * share * shoulder.widths[at];
                     fit.samples[at].position + aside.with_y(rises[at])
                 })
                 .collect();

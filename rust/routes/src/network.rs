@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use glam::Vec3;
 
-use crate::fit::{Fit, Survey};
+use crate::fit::{Fit, TerrainProbe};
 use crate::graph::{Graph, Role};
 use crate::joint::{self, Joint};
-use crate::lanes::{self, Verge};
+use crate::lanes::{self, Shoulder};
 use crate::problem::{Problem, ProblemKind};
 use crate::terrain::{Clearance, Terrain};
 use crate::topology::{self, Span};
@@ -22,7 +22,7 @@ struct Room {
     joints: [Joint; 2],
     needs_ground: bool,
     fit: Fit,
-    verges: [Verge; 2],
+    shoulders: [Shoulder; 2],
 }
 
 #[derive(Debug)]
@@ -91,7 +91,7 @@ impl Network {
         Self::build(graph, clearance.sanitized(), terrain, None)
     }
 
-    /// Bakes an edited graph for the same level and clearance, surveying only the edges that moved.
+    /// Bakes an edited graph for the same level and clearance, probing only the edges that moved.
     pub fn refit(&self, graph: &Graph, terrain: &mut dyn Terrain) -> Self {
         Self::build(graph, self.clearance, terrain, Some(self))
     }
@@ -103,24 +103,24 @@ impl Network {
 
         let joints = joint::joints(graph, &spans, &clearance, terrain);
         let needs_ground = joints.iter().any(|joint| joint.grounded);
-        let mut survey = Survey { clearance, terrain, needs_ground };
+        let mut terrain_probe = TerrainProbe { clearance, terrain, needs_ground };
         let keys = |span: &Span| (graph.nodes[span.from].key, graph.nodes[span.to].key);
         let room = |span: &Span| {
             let joints = [joints[span.from], joints[span.to]];
             let known = earlier.and_then(|earlier| Some(&earlier.edges[earlier.find_edge(keys(span))?].room));
             known.filter(|room| room.joints == joints && room.needs_ground == needs_ground).cloned().unwrap_or_else(
                 || {
-                    let fit = survey.fit(joints.each_ref());
-                    Rc::new(Room { joints, needs_ground, verges: Verge::measure(&fit, &mut survey), fit })
+                    let fit = terrain_probe.fit(joints.each_ref());
+                    Rc::new(Room { joints, needs_ground, shoulders: Shoulder::measure(&fit, &mut terrain_probe), fit })
                 },
             )
         };
         let rooms: Vec<_> = spans.iter().map(room).collect();
-        let mut verges: Vec<_> = rooms.iter().map(|room| room.verges.clone()).collect();
-        lanes::agree(joints.len(), &spans, &mut verges);
+        let mut shoulders: Vec<_> = rooms.iter().map(|room| room.shoulders.clone()).collect();
+        lanes::agree(joints.len(), &spans, &mut shoulders);
 
         let mut edges = Vec::with_capacity(spans.len());
-        for ((span, room), verges) in spans.iter().zip(rooms).zip(&verges) {
+        for ((span, room), shoulders) in spans.iter().zip(rooms).zip(&shoulders) {
             let fit = &room.fit;
             if let Some((kind, at)) = fit.fault {
                 problems.push(edge_problem(graph, span, kind, fit.samples[at].position, at as f32 * fit.spacing));
@@ -131,7 +131,7 @@ impl Network {
                 weight: span.weight,
                 handles: fit.handles,
                 clear: fit.fault.is_none_or(|(kind, _)| kind == ProblemKind::Hairpin),
-                lanes: lanes::tracks(fit, verges, clearance.spread > 0.0),
+                lanes: lanes::tracks(fit, shoulders, clearance.spread > 0.0),
                 room,
                 open: Cell::new(true),
             });

@@ -1,14 +1,14 @@
-//! A cut across one side of a route: how far a walker can step out, and the lie of the ground on the way.
+//! A cross-section of one side of a route: how far a walker can step out, and the height of the ground on the way.
 
 use glam::{FloatExt, Vec3};
 
-use crate::fit::Survey;
+use crate::fit::TerrainProbe;
 
 /// Metres between samples of the ground, unless that would take more than `MAX_SAMPLES`.
 const SPACING: f32 = 0.2;
 const MAX_SAMPLES: f32 = 16.0;
 /// The steepest bank that lanes spread onto, as a rise per metre. A higher kerb or ledge ends them too.
-const STEEPEST: f32 = 0.9;
+const MAX_SLOPE: f32 = 0.9;
 
 #[derive(Debug)]
 pub struct Section {
@@ -19,20 +19,20 @@ pub struct Section {
 }
 
 impl Section {
-    pub fn measure(survey: &mut Survey, feet: Vec3, outwards: Vec3, grounded: bool) -> Self {
-        let (capsule, centre) = survey.probe();
-        let spread = survey.clearance.spread;
+    pub fn measure(terrain_probe: &mut TerrainProbe, feet: Vec3, outwards: Vec3, grounded: bool) -> Self {
+        let (capsule, centre) = terrain_probe.probe();
+        let spread = terrain_probe.clearance.spread;
         // Most of the body, not just its middle, must be over the ground.
-        let overhang = survey.clearance.radius / 2.0;
+        let overhang = terrain_probe.clearance.radius / 2.0;
         let spacing = SPACING.max((spread + overhang) / MAX_SAMPLES);
-        let mut width = spread * survey.terrain.sweep(capsule, feet + centre, outwards * spread);
+        let mut width = spread * terrain_probe.terrain.sweep(capsule, feet + centre, outwards * spread);
         let mut rises = vec![0.0];
         if grounded {
-            let middle = survey.ground(feet).unwrap_or(feet.y);
+            let middle = terrain_probe.ground(feet).unwrap_or(feet.y);
             let mut height = middle;
             for sample in 1..=((width + overhang) / spacing - 1e-3).ceil() as usize {
-                let found = survey.ground((feet + outwards * spacing * sample as f32).with_y(height));
-                let Some(found) = found.filter(|found| (found - height).abs() <= STEEPEST * spacing) else {
+                let found = terrain_probe.ground((feet + outwards * spacing * sample as f32).with_y(height));
+                let Some(found) = found.filter(|found| (found - height).abs() <= MAX_SLOPE * spacing) else {
                     width = (spacing * (sample - 1) as f32 - overhang).clamp(0.0, width);
                     break;
                 };

@@ -7,8 +7,8 @@ const GENTLE: f32 = 0.1;
 /// How many times a stretch may be halved.
 const SPLITS: u8 = 4;
 /// Metres.
-const SHORTEST_SPLIT: f32 = 0.004;
-const LONGEST_STRETCH: f32 = 8.0;
+const MIN_SPLIT: f32 = 0.004;
+const MAX_STRETCH: f32 = 8.0;
 /// Metres, and radians, off a line that still count as on it.
 const STRAIGHT: f32 = 5e-4;
 
@@ -64,7 +64,7 @@ impl Track {
         let length = chord.length() * (1.0 + (2.0 * a.dot(a) - a.dot(b) + 2.0 * b.dot(b)) / 30.0);
         self.knots[last].length = length.max(1e-5);
         self.knots.push(to);
-        if splits > 0 && length > SHORTEST_SPLIT && a.length().max(b.length()) > GENTLE {
+        if splits > 0 && length > MIN_SPLIT && a.length().max(b.length()) > GENTLE {
             let (position, direction) = self.stretch(last).at(length / 2.0);
             self.knots.pop();
             self.extend(Knot { position, direction: direction.normalize_or(heading), length: 0.0 }, splits - 1);
@@ -121,7 +121,7 @@ impl Stretch {
 /// Whether `knot` carries straight on from `start`.
 fn is_in_line(start: &Knot, knot: &Knot) -> bool {
     let way = knot.position - start.position;
-    way.length() <= LONGEST_STRETCH
+    way.length() <= MAX_STRETCH
         && way.cross(start.direction).length() < STRAIGHT
         && knot.direction.distance(start.direction) < STRAIGHT
 }

@@ -80,11 +80,11 @@ fn read(path: &GString) -> Result<PackedByteArray, Problem> {
 }
 
 fn log_as_warnings(path: &GString, problems: &[Problem]) {
-    const MOST_LOGGED: usize = 20;
-    for problem in problems.iter().take(MOST_LOGGED) {
+    const MAX_LOGGED: usize = 20;
+    for problem in problems.iter().take(MAX_LOGGED) {
         godot_warn!("{path}:{}: {}", problem.line, problem.message);
     }
-    if problems.len() > MOST_LOGGED {
-        godot_warn!("{path}: and {} more problems", problems.len() - MOST_LOGGED);
+    if problems.len() > MAX_LOGGED {
+        godot_warn!("{path}: and {} more problems", problems.len() - MAX_LOGGED);
     }
 }

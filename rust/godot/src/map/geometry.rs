@@ -16,7 +16,7 @@ use super::materials::Materials;
 use crate::convert::ToEngine;
 
 /// Godot's limit for one mesh.
-const MOST_SURFACES: usize = 256;
+const MAX_SURFACES: usize = 256;
 
 pub fn vector(point: DVec3) -> Vector3 {
     point.as_vec3().engine()
@@ -25,7 +25,7 @@ pub fn vector(point: DVec3) -> Vector3 {
 pub fn add_meshes(parent: &mut Gd<Node3D>, chunks: &[Chunk], materials: &Materials, lightmap_texel: Option<f32>) {
     let mut count = 0;
     for chunk in chunks {
-        for surfaces in chunk.surfaces.iter().collect::<Vec<_>>().chunks(MOST_SURFACES) {
+        for surfaces in chunk.surfaces.iter().collect::<Vec<_>>().chunks(MAX_SURFACES) {
             let mut mesh = ArrayMesh::new_gd();
             for (index, &(&material, surface)) in (0..).zip(surfaces) {
                 let (name, material) = &materials.materials[material];

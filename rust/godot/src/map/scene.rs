@@ -22,7 +22,7 @@ use crate::convert::ToEngine;
 use crate::groups;
 
 /// Entities of one name that a trigger reaches. It bounds the links that a hostile map can ask for.
-const MOST_TARGETS: usize = 256;
+const MAX_TARGETS: usize = 256;
 
 struct UserScene {
     scene: Gd<PackedScene>,
@@ -188,7 +188,7 @@ impl<'a> SceneBuilder<'a> {
                 let key = property.name.as_str();
                 let Some(name) = entity.keys.get(key).filter(|name| !name.is_empty()) else { continue };
                 let is_reported = named(name).next().is_none() && entity.targets().contains(&(key, name));
-                if let Some(value) = named(name).take(MOST_TARGETS).find_map(|target| property.link(node, target)) {
+                if let Some(value) = named(name).take(MAX_TARGETS).find_map(|target| property.link(node, target)) {
                     node.clone().set(key, &value);
                 } else if !is_reported {
                     let (class, name) = (Problem::quote(entity.class()), Problem::quote(name));
@@ -198,7 +198,7 @@ impl<'a> SceneBuilder<'a> {
             }
         } else if let Ok(mut trigger) = node.clone().try_cast::<FreerunTrigger>() {
             let targets = entity.targets();
-            let mut targets = targets.iter().flat_map(|(_, name)| paths(name)).take(MOST_TARGETS);
+            let mut targets = targets.iter().flat_map(|(_, name)| paths(name)).take(MAX_TARGETS);
             if entity.kind == Kind::Checkpoint {
                 let point = targets.next().unwrap_or_else(|| add_respawn_point(entity, node.clone()));
                 trigger.bind_mut().respawn_point = point;

@@ -11,7 +11,7 @@ use crate::projection::Alignment;
 use crate::{Problem, Texture, TextureId, limits};
 
 /// Quake2's contents, flags and value, then Daikatana's colour. Hexen2 has one number.
-const MOST_SURFACE_NUMBERS: usize = 6;
+const MAX_SURFACE_NUMBERS: usize = 6;
 
 pub(crate) fn parse(text: &str) -> Result<Document, Problem> {
     let mut parser = Parser {
@@ -133,7 +133,7 @@ impl Parser<'_> {
         };
         let rotation = self.scanner.number("the texture's rotation")?;
         let scale = DVec2::from_array(self.numbers("the texture's scale")?);
-        for _ in 0..MOST_SURFACE_NUMBERS {
+        for _ in 0..MAX_SURFACE_NUMBERS {
             if !matches!(self.scanner.peek(), Some(b'0'..=b'9' | b'-' | b'+' | b'.')) {
                 break;
             }
