@@ -9,6 +9,10 @@ static func make(solid):
 	body.set_meta("kind", solid.kind)
 	if body is RigidBody3D:
 		body.mass = solid.mass
+	if solid.friction != 1.0 or solid.bounce != 0.0:
+		body.physics_material_override = PhysicsMaterial.new()
+		body.physics_material_override.friction = solid.friction
+		body.physics_material_override.bounce = solid.bounce
 	for group in solid.groups:
 		body.add_to_group(group)
 
@@ -27,6 +31,17 @@ static func make(solid):
 		mesh.set_faces(faces)
 		add_shape(body, mesh)
 	return body
+
+
+static func make_water(damping):
+	var water = Area3D.new()
+	water.name = "Water"
+	water.linear_damp_space_override = Area3D.SPACE_OVERRIDE_REPLACE
+	water.linear_damp = damping
+	var everywhere = BoxShape3D.new()
+	everywhere.size = Vector3.ONE * 400.0
+	add_shape(water, everywhere)
+	return water
 
 
 static func new_body(kind):

@@ -7,6 +7,7 @@ const PLAYER = preload("res://addons/freerun/player.tscn")
 
 var player: FreerunPlayer = PLAYER.instantiate()
 var capsule: CollisionShape3D = player.get_node("Capsule")
+var torso: Area3D = player.get_node("%TorsoHurtbox")
 var bodies = []
 var events = []
 var listener = LogListener.new(events)
@@ -36,6 +37,8 @@ func _ready():
 	listen(player, "jumped", ["flag"])
 	listen(player, "teleported", [])
 	listen(player, "landed", ["amount", "flag"])
+	listen(player, "collided", ["body", "point", "normal", "amount"])
+	listen(player, "crushed", ["body"])
 	listen(player, "noise_made", ["point", "amount"])
 	for side in 2:
 		for plain in ["fired", "missed", "released"]:
@@ -82,6 +85,7 @@ func sample():
 		"head": Wire.pose(player.get_head_transform()),
 		"fade": player.get_fade(),
 		"height": capsule.position.y + capsule.shape.height / 2.0,
+		"torso": Wire.pose(torso.global_transform.orthonormalized()),
 		"wall_normal": Wire.list(player.get_wall_normal()),
 		"hands": [sample_arm(0), sample_arm(1)],
 		"bodies": bodies.map(sample_body),
@@ -151,6 +155,50 @@ func do_impulse(command):
 
 func do_external(command):
 	player.call("take_control" if command.external else "return_control")
+
+
+func do_switch(command):
+	if command.name == "can_grip":
+		for side in 2:
+			player.get_hand(side).can_grip = command.on
+	elif command.name == "hurtboxes":
+		player.hurtbox_layer = 2 * int(command.on)
+	else:
+		player[command.name] = command.on
+
+
+## On the player for even bodies, and on the body for odd ones.
+func do_except(command):
+	var pair = [player, bodies[command.body]]
+	if int(command.body) % 2 == 1:
+		pair.reverse()
+	pair[0].call("%s_collision_exception_with" % ("add" if command.on else "remove"), pair[1])
+
+
+## Jolt reads an area's damping only as a body enters, so each is a new area.
+func do_damp(command):
+	if has_node("Water"):
+		$Water.free()
+	add_child(Solids.make_water(command.damping))
+
+
+func do_turn(command):
+	player.turn_view(command.angle)
+
+
+func do_sit(command):
+	if command.body == null:
+		player.stand_up()
+	else:
+		player.sit(bodies[command.body], 1.2, command.tilts)
+
+
+func do_pin(command):
+	var joint = PinJoint3D.new()
+	joint.position = Wire.vector(command.point)
+	joint.node_a = bodies[command.upper].get_path()
+	joint.node_b = bodies[command.lower].get_path()
+	add_child(joint)
 
 
 func do_tune(command):

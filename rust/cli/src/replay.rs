@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow};
+use freerun_core::moves::State;
 use freerun_core::output::Event;
 use freerun_core::replay::{Playback, Replay};
-use freerun_core::state::State;
 use freerun_map::{Level, Options, Space, read_file};
 use freerun_sim::Simulation;
 use freerun_sim::scene::Scene;
@@ -94,7 +94,7 @@ fn describe(event: Event) -> Option<String> {
         Event::HookAttached { side, .. } => format!("{} attached", side.name()),
         Event::HookMissed { side } => format!("{} missed", side.name()),
         Event::RopeReleased { side } => format!("{} released", side.name()),
-        Event::BladeHit { side, .. } => format!("{} hit", side.name()),
+        Event::Hit { side, .. } => format!("{} hit", side.name()),
         Event::Warning(warning) => format!("warning: {warning}"),
         _ => return None,
     })

@@ -31,7 +31,7 @@ struct Keyframe {
 
 /// The head and hands of a player who has no headset.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Puppet {
+pub struct DesktopRig {
     yaw: f32,
     pitch: f32,
     /// Seconds into a slash.
@@ -40,7 +40,7 @@ pub struct Puppet {
     crouch: f32,
 }
 
-impl Puppet {
+impl DesktopRig {
     /// Turns right and down by these radians.
     pub fn look(&mut self, turn: Vec2) {
         if turn.is_finite() {

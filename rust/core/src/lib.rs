@@ -1,20 +1,24 @@
 //! The Freerun player, with no engine, clock or global. Start at [`player::Player::step`].
 
+#![warn(missing_docs)]
+
+pub mod abilities;
 pub mod body;
-mod clearing;
-mod climb;
+mod character;
 pub mod comfort;
 pub mod desktop;
 pub mod endless;
+pub mod frame;
+mod free_space;
 pub mod grapple;
-pub mod hand;
+pub mod hands;
 pub mod input;
 pub mod math;
+pub mod moves;
 pub mod output;
 pub mod player;
 pub mod replay;
 pub mod settings;
-pub mod state;
 pub mod tick;
 pub mod tracking;
 pub mod tuning;

@@ -9,17 +9,22 @@ use serde::{Deserialize, Serialize};
 /// A position and a rotation. As in Godot, Y is up and -Z is forward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
+    /// In metres.
     pub position: Vec3,
+    /// A unit quaternion.
     pub rotation: Quat,
 }
 
 impl Pose {
+    /// At the origin, unturned.
     pub const IDENTITY: Self = Self::at(Vec3::ZERO);
 
+    /// From its parts.
     pub const fn new(position: Vec3, rotation: Quat) -> Self {
         Self { position, rotation }
     }
 
+    /// Unturned.
     pub const fn at(position: Vec3) -> Self {
         Self::new(position, Quat::IDENTITY)
     }
@@ -30,18 +35,22 @@ impl Pose {
         Self::new(pivot - rotation * pivot, rotation)
     }
 
+    /// A point of this pose's own space, in the space that the pose is in.
     pub fn to_world(self, local: Vec3) -> Vec3 {
         self.position + self.rotation * local
     }
 
+    /// The inverse of [`Self::to_world`].
     pub fn to_local(self, world: Vec3) -> Vec3 {
         self.rotation.inverse() * (world - self.position)
     }
 
+    /// The pose that undoes this one.
     pub fn inverse(self) -> Self {
         Self::new(self.to_local(Vec3::ZERO), self.rotation.inverse())
     }
 
+    /// Its own -Z.
     pub fn forward(self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }
@@ -51,10 +60,12 @@ impl Pose {
         2.0 * self.rotation.y.atan2(self.rotation.w)
     }
 
+    /// A `fraction` of the way to `to`, turning by the shortest arc.
     pub fn lerp(self, to: Self, fraction: f32) -> Self {
         Self::new(self.position.lerp(to.position, fraction), self.rotation.slerp(to.rotation, fraction))
     }
 
+    /// False if any part is NaN or infinite.
     pub fn is_finite(self) -> bool {
         self.position.is_finite() && self.rotation.is_finite()
     }
@@ -68,7 +79,12 @@ impl Mul for Pose {
     }
 }
 
-/// The horizontal part of a vector.
+/// Adds `push`, which may turn or slow `velocity` freely but speeds it up only as far as `limit`.
+pub(crate) fn steered(velocity: Vec3, push: Vec3, limit: f32) -> Vec3 {
+    (velocity + push).clamp_length_max(velocity.length().max(limit))
+}
+
+/// The horizontal part of a vector in tracking space. For one in the world, ask the [`Frame`](crate::frame::Frame).
 pub fn flat(vector: Vec3) -> Vec3 {
     vector.with_y(0.0)
 }
@@ -136,6 +152,15 @@ mod tests {
             let rotation = Quat::from_rotation_y(1.0) * Quat::from_rotation_x(degrees.to_radians());
             assert!((Pose::new(Vec3::ZERO, rotation).heading() - 1.0).abs() < 1e-5);
         }
+    }
+
+    #[test]
+    fn steering_keeps_momentum_unless_it_points_against_it() {
+        let fast = Vec3::X * 12.0;
+        for push in [Vec3::X, Vec3::Z, Vec3::new(0.6, 0.0, -0.8)] {
+            assert!((steered(fast, push, 5.0).length() - 12.0).abs() < 1e-4);
+        }
+        assert_eq!(steered(fast, Vec3::NEG_X, 5.0), Vec3::X * 11.0);
     }
 
     #[test]

@@ -4,25 +4,42 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
+use crate::body::Exception;
+use crate::hands::Control;
 use crate::input::Side;
 use crate::math::Pose;
-use crate::state::State;
+use crate::moves::State;
 use crate::world::{BodyId, Capsule};
 
+/// The result of one tick.
 #[derive(Clone, Debug, Default)]
 pub struct Output {
     /// Where the feet go before the engine steps. Steps and roomscale move them without velocity.
     pub position: Vec3,
-    /// The velocity for the engine's step, with gravity and every outside push already in it.
+    /// The velocity for the engine's step, with gravity, damping and every outside push already in it.
     pub velocity: Vec3,
     /// A move of tracking space that must not be interpolated, such as a snap turn.
-    pub cut: Option<Pose>,
+    pub snap: Option<Pose>,
+    /// Left, then right.
     pub hands: [HandOutput; 2],
+    /// For the props that the player pushes, pulls or stands on.
     pub impulses: Vec<Impulse>,
+    /// The bodies that the player passes through, until a tick leaves them out.
+    pub exceptions: Vec<Exception>,
     pub(crate) events: VecDeque<Event>,
 }
 
 impl Output {
+    /// With room for a busy tick, so that none has to allocate.
+    pub(crate) fn with_room() -> Self {
+        let (impulses, exceptions) = (Vec::with_capacity(32), Vec::with_capacity(32));
+        Self { impulses, exceptions, events: VecDeque::with_capacity(64), ..Self::default() }
+    }
+
+    pub(crate) fn snap_view(&mut self, by: Pose) {
+        self.snap = Some(self.snap.map_or(by, |earlier| by * earlier));
+    }
+
     pub(crate) fn tell(&mut self, event: Event) {
         self.events.push_back(event);
     }
@@ -39,85 +56,91 @@ impl Output {
     }
 }
 
+/// What to do with one hand's rigid body.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct HandOutput {
     /// Set when the hand is carried or brought back, rather than driven.
     pub place_at: Option<Pose>,
+    /// For the engine's step.
     pub velocity: Vec3,
+    /// For the engine's step, in rad/s.
     pub angular_velocity: Vec3,
     /// False while the hand passes through things.
     pub solid: bool,
+    /// What it holds is put away.
     pub stowed: bool,
     /// The blade that it collides with, unless it is a bare fist.
     pub blade: Option<Capsule>,
 }
 
+/// A push on a prop.
 #[derive(Clone, Copy, Debug)]
 pub struct Impulse {
+    /// The prop.
     pub body: BodyId,
+    /// Where, in the world.
     pub point: Vec3,
+    /// In N·s.
     pub impulse: Vec3,
 }
 
+/// Something that the game is told of. Points and normals are in the world, speeds in m/s, and `side` is the hand.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Event {
-    StateChanged {
-        from: State,
-        to: State,
-    },
-    Jumped {
-        off_wall: bool,
-    },
-    Landed {
-        speed: f32,
-        stomped: bool,
-    },
-    Noise {
-        position: Vec3,
-        radius: f32,
-    },
+    /// Another move drives. Both are [`State::Script`] when one script follows another.
+    StateChanged { from: State, to: State },
+    /// From the ground, or `off_wall`.
+    Jumped { off_wall: bool },
+    /// The feet have come down at `speed`.
+    Landed { speed: f32, stomped: bool },
+    /// The body has met a wall or ceiling, closing at `speed`.
+    Collided { body: BodyId, point: Vec3, normal: Vec3, speed: f32 },
+    /// `body` has left the player no room, and now passes through them.
+    Crushed { body: BodyId },
+    /// A footstep or landing can be heard within `radius`.
+    Noise { position: Vec3, radius: f32 },
     /// By the player's own arc.
     Teleported,
-    HookFired {
-        side: Side,
-    },
-    HookAttached {
-        side: Side,
-        point: Vec3,
-        body: BodyId,
-    },
-    HookMissed {
-        side: Side,
-    },
-    RopeReleased {
-        side: Side,
-    },
-    Gripped {
-        side: Side,
-        point: Vec3,
-        body: BodyId,
-    },
-    LetGo {
-        side: Side,
-    },
-    BladeHit {
-        side: Side,
-        body: BodyId,
-        point: Vec3,
-        normal: Vec3,
-        speed: f32,
-    },
-    /// `strength` runs from 0 to 1.
-    Haptic {
-        side: Side,
-        strength: f32,
-        seconds: f32,
-    },
+    /// The hook has left the hand.
+    HookFired { side: Side },
+    /// The hook has caught.
+    HookAttached { side: Side, point: Vec3, body: BodyId },
+    /// The hook is coming back with nothing.
+    HookMissed { side: Side },
+    /// The rope has been let go, or its anchor is gone.
+    RopeReleased { side: Side },
+    /// The hand has taken a hold.
+    Gripped { side: Side, point: Vec3, body: BodyId },
+    /// The hand has left its hold.
+    LetGo { side: Side },
+    /// A button that game code has claimed has gone down or come up.
+    ClaimedButton { side: Side, control: Control, pressed: bool },
+    /// A blade or fist has met `body`, at that relative `speed`.
+    Hit { side: Side, body: BodyId, point: Vec3, normal: Vec3, speed: f32 },
+    /// The controller should vibrate. `strength` runs from 0 to 1.
+    Haptic { side: Side, strength: f32, seconds: f32 },
+    /// Something was wrong with the tick's input.
     Warning(Warning),
+}
+
+impl Event {
+    /// The body that it is about, if any.
+    pub fn body(self) -> Option<BodyId> {
+        match self {
+            Self::Collided { body, .. }
+            | Self::Crushed { body }
+            | Self::HookAttached { body, .. }
+            | Self::Gripped { body, .. }
+            | Self::Hit { body, .. } => Some(body),
+            _ => None,
+        }
+    }
 }
 
 /// Bad input that was kept from the body.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what it is")]
 pub enum Warning {
     #[error("the {tracker} pose {fault}; holding its last good pose")]
     Pose { tracker: &'static str, fault: &'static str },

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
+use crate::abilities::Abilities;
 use crate::body::Physique;
+use crate::frame::Frame;
 use crate::settings::Settings;
 use crate::tracking::Controls;
 use crate::tuning::Tuning;
@@ -17,13 +19,15 @@ pub(crate) struct Tick<'a> {
     pub tuning: &'a Tuning,
     pub settings: &'a Settings,
     pub controls: &'a Controls,
+    pub abilities: Abilities,
+    pub frame: Frame,
     pub physique: Physique,
+    /// From the feet to the eyes, after a virtual crouch.
+    pub eye_level: f32,
     /// The tick's length in the game's seconds, which the body lives in.
     pub dt: f32,
     /// Its length in real seconds, which the player's head and hands live in.
     pub real_dt: f32,
-    /// Downwards, in m/s².
-    pub gravity: f32,
     pub mass: f32,
 }
 
@@ -56,13 +60,26 @@ impl Tick<'_> {
 
     /// The velocity that gravity adds in this tick.
     pub fn fall(&self) -> Vec3 {
-        Vec3::NEG_Y * self.gravity * self.dt
+        -self.frame.up() * self.frame.gravity * self.dt
+    }
+
+    pub fn is_walkable(&self, normal: Vec3) -> bool {
+        self.frame.height(normal) >= (self.tuning.max_slope + ANGLE_SLACK).to_radians().cos()
+    }
+
+    pub fn is_wall(&self, normal: Vec3) -> bool {
+        self.frame.height(normal).abs() <= (self.tuning.wall_max_tilt + ANGLE_SLACK).to_radians().sin()
     }
 }
 
-/// Where the feet are and how they move. Systems change it in turn.
+/// In degrees. It lets a slope or wall that is built at exactly the limit count, whatever the rounding.
+const ANGLE_SLACK: f32 = 0.1;
+
+/// Where the feet are and how they move.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Motion {
+    /// Of the feet, in the world.
     pub position: Vec3,
+    /// In m/s of the game's time.
     pub velocity: Vec3,
 }

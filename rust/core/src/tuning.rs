@@ -27,6 +27,8 @@ macro_rules! with_tuning_fields {
             step_easing: f32 = 0.08, 0.01, 0.5, "s";
             /// Half the width of the body, at a world scale of 1.
             body_radius: f32 = 0.3, 0.2, 0.5, "m";
+            /// How far a crouch by button, or by the player's `force_crouch`, lowers the view.
+            crouch_depth: f32 = 0.6, 0.0, 1.5, "m";
             /// How far the teleport arc carries on the level, for players who turn it on. 0 forbids it.
             teleport_range: f32 = 10.0, 0.0, 50.0, "m";
 
@@ -127,7 +129,7 @@ macro_rules! with_tuning_fields {
             hand_torque: f32 = 150.0, 1.0, 2000.0, "N·m";
             /// A hand held this far from its controller is snagged, and comes back through what holds it.
             snag_distance: f32 = 0.35, 0.1, 2.0, "m";
-            /// A blade that touches something slower than this does not hit it.
+            /// A blade or fist that touches something slower than this does not hit it.
             blade_min_speed: f32 = 2.0, 0.0, 30.0, "m/s";
 
             ["Climbing"]
@@ -146,14 +148,21 @@ macro_rules! with_tuning_fields {
 /// Describes one tuning value, for tools that list them all.
 #[derive(Clone, Copy)]
 pub struct TuningField {
+    /// As in [`Tuning`], and in Godot.
     pub name: &'static str,
     /// The heading of the group that starts at this value, or "".
     pub starts_group: &'static str,
+    /// Its doc comment.
     pub help: &'static str,
+    /// Such as "m/s", or "".
     pub unit: &'static str,
+    /// The lowest value allowed.
     pub least: f32,
+    /// The highest.
     pub most: f32,
+    /// Reads it.
     pub get: fn(&Tuning) -> f32,
+    /// Writes it, unchecked.
     pub set: fn(&mut Tuning, f32),
 }
 
@@ -168,8 +177,10 @@ macro_rules! define_tuning {
         }
 
         impl Tuning {
+            /// What a game starts with.
             pub const DEFAULT: Self = Self { $($name: $default,)+ };
 
+            /// Every value, in the inspector's order.
             pub const FIELDS: &[TuningField] = &[$(TuningField {
                 name: stringify!($name),
                 starts_group: concat!($($group)?),
@@ -207,17 +218,6 @@ impl Tuning {
                 report(Warning::Tuning { name, value, least, most });
             }
         }
-    }
-
-    /// The slack lets a slope or wall built at exactly the limit count, whatever the rounding.
-    const ANGLE_SLACK: f32 = 0.1;
-
-    pub fn is_walkable(&self, normal: glam::Vec3) -> bool {
-        normal.y >= (self.max_slope + Self::ANGLE_SLACK).to_radians().cos()
-    }
-
-    pub fn is_wall(&self, normal: glam::Vec3) -> bool {
-        normal.y.abs() <= (self.wall_max_tilt + Self::ANGLE_SLACK).to_radians().sin()
     }
 }
 

@@ -1,5 +1,6 @@
 //! All that the player may ask of the world around it.
 
+use arrayvec::ArrayVec;
 use glam::{Mat3, Quat, Vec3};
 
 use crate::math::{Pose, turn_between};
@@ -20,17 +21,48 @@ pub trait World {
     /// The first contact of a shape in motion. One that starts in contact gives its `overlap`.
     fn sweep(&self, shape: Capsule, motion: Vec3, filter: Filter) -> Option<Hit>;
 
+    /// The bodies that touch a shape, as many as there is room for.
+    fn bodies_in(&self, shape: Capsule, filter: Filter) -> Bodies;
+
     /// `None` once the body is gone.
     fn body(&self, id: BodyId) -> Option<Body>;
 
+    /// What the designer lets the player do on a body.
     fn allows(&self, id: BodyId, action: Surface) -> bool;
+
+    /// Of a body that a query has just found.
+    fn material(&self, id: BodyId) -> Material;
+}
+
+/// The answer of [`World::bodies_in`].
+pub type Bodies = ArrayVec<BodyId, 24>;
+
+/// What a surface does to feet and to bodies that hit it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    /// From 0, which is ice, to 1, an ordinary floor.
+    pub friction: f32,
+    /// The share of an impact's speed that comes back, from 0 to 1.
+    pub bounce: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { friction: 1.0, bounce: 0.0 }
+    }
 }
 
 /// Which things a query can find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Filter {
-    /// What the player collides with.
+    /// What the body collides with: the player's layers, less the game's exceptions and the core's own.
     Solid,
+    /// What the hands collide with: the same layers, less the core's exceptions for hands.
+    Hand,
+    /// Everything on those layers.
+    Any,
+    /// Those of [`Self::Any`] that are not static.
+    Moving,
     /// Solids, and whatever else a hook can catch.
     Hook,
     /// Only enemies that have no body.
@@ -40,13 +72,18 @@ pub enum Filter {
 /// What a designer can allow or forbid on a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surface {
+    /// Running, sliding and jumping on its walls.
     WallRun,
+    /// Catching it with a hook.
     Hook,
+    /// Gripping it anywhere.
     Climb,
 }
 
+/// Names a body for as long as it exists.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BodyId {
+    /// The engine's own number for it.
     pub object: u64,
     /// One enemy of the crowd that `object` names. It can be cut and hooked, but blocks nothing.
     pub member: Option<i64>,
@@ -56,45 +93,58 @@ impl BodyId {
     /// The world itself, which never moves.
     pub const FIXED: Self = Self::of(0);
 
+    /// A whole body.
     pub const fn of(object: u64) -> Self {
         Self { object, member: None }
     }
 }
 
+/// Where a query met a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
+    /// On the body's surface.
     pub point: Vec3,
+    /// Out of that surface.
     pub normal: Vec3,
     /// Metres travelled before touching; negative for a shape that already overlaps.
     pub distance: f32,
+    /// What was met.
     pub body: BodyId,
 }
 
 /// All points within `radius` of the segment from `a` to `b`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Capsule {
+    /// One end of the segment.
     pub a: Vec3,
+    /// The other.
     pub b: Vec3,
+    /// In metres.
     pub radius: f32,
 }
 
 impl Capsule {
+    /// A capsule with no length.
     pub fn sphere(center: Vec3, radius: f32) -> Self {
         Self { a: center, b: center, radius }
     }
 
+    /// The same shape, elsewhere.
     pub fn moved(self, by: Vec3) -> Self {
         Self { a: self.a + by, b: self.b + by, ..self }
     }
 
+    /// Wider on every side.
     pub fn grown(self, by: f32) -> Self {
         Self { radius: self.radius + by, ..self }
     }
 
+    /// From the space of `pose` to the world.
     pub fn placed(self, pose: Pose) -> Self {
         Self { a: pose.to_world(self.a), b: pose.to_world(self.b), ..self }
     }
 
+    /// The middle of the segment.
     pub fn center(self) -> Vec3 {
         self.a.midpoint(self.b)
     }
@@ -114,10 +164,16 @@ impl Capsule {
 /// How a body stands and moves, and how it answers a push.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
+    /// Of its origin.
     pub pose: Pose,
+    /// In the world.
     pub center_of_mass: Vec3,
+    /// Of its centre of mass.
     pub velocity: Vec3,
+    /// In rad/s, about the world's axes.
     pub angular_velocity: Vec3,
+    /// It can't be pushed, but stops at whatever it walks into.
+    pub is_character: bool,
     /// Zero for a body that can't be pushed.
     pub inverse_mass: f32,
     /// In world axes.
@@ -125,19 +181,23 @@ pub struct Body {
 }
 
 impl Body {
+    /// The world itself.
     pub const FIXED: Self = Self::fixed(Pose::IDENTITY);
 
+    /// A body that never moves.
     pub const fn fixed(pose: Pose) -> Self {
         Self {
             pose,
             center_of_mass: pose.position,
             velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
+            is_character: false,
             inverse_mass: 0.0,
             inverse_inertia: Mat3::ZERO,
         }
     }
 
+    /// Whether it can be pushed.
     pub fn is_dynamic(&self) -> bool {
         self.inverse_mass > 0.0
     }
@@ -192,6 +252,7 @@ impl MotionWatch {
 /// A point fixed to a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Anchor {
+    /// What it is fixed to.
     pub body: BodyId,
     local: Vec3,
 }

@@ -6,6 +6,7 @@ mod convert;
 mod deferred;
 mod devices;
 mod endless;
+mod epoch;
 mod first_import;
 mod groups;
 mod hands;
@@ -15,6 +16,7 @@ pub mod player;
 mod routes;
 mod settings;
 mod setup;
+mod space;
 mod support;
 
 #[allow(unsafe_code)]

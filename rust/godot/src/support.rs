@@ -35,11 +35,6 @@ pub fn in_editor() -> bool {
     Engine::singleton().is_editor_hint()
 }
 
-/// Runs `action` once the engine has finished with the current tick's nodes.
-pub fn defer(id: InstanceId, action: fn(InstanceId)) {
-    Callable::from_fn("freerun_deferred", move |_| action(id)).call_deferred(&[]);
-}
-
 /// Logs why a node could not do what was asked.
 pub fn refuse(node: &Gd<Node>, what: &str, why: impl std::fmt::Display) {
     godot_error!("{} \"{}\" can't {what}: {why}.", node.get_class(), node.get_name());

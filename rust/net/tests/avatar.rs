@@ -1,7 +1,7 @@
 //! Synthetic motion, through a simulated network, to a viewer.
 
 use freerun_core::math::Pose;
-use freerun_core::state::State;
+use freerun_core::moves::State;
 use freerun_net::avatar::{Figure, HEADER_BYTES, Hand, Playback, Rope, Sender};
 use glam::{Quat, Vec3, Vec4, vec3};
 use proptest::prelude::{any, proptest};
@@ -169,7 +169,7 @@ fn malformed_and_non_finite_packets_are_dropped() {
     assert!(seen(&[&good[..], &[0]].concat()).is_none());
     let numbers = [f32::NAN, f32::INFINITY, 1e30].map(|number| (10, number.to_le_bytes().to_vec()));
     // The version, the state, a rotation longer than 1, and the number of rope points.
-    let others = [(3, vec![2]), (9, vec![8]), (22, vec![0; 4]), (53, vec![8])];
+    let others = [(3, vec![2]), (9, vec![200]), (22, vec![0; 4]), (53, vec![8])];
     for (offset, bytes) in numbers.into_iter().chain(others) {
         let mut bad = good.clone();
         bad[offset..][..bytes.len()].copy_from_slice(&bytes);

@@ -1,7 +1,7 @@
 //! A Rapier world that answers the core's queries.
 
 use freerun_core::math::Pose;
-use freerun_core::world::{Body, BodyId, Capsule, Filter, Hit, Surface, World};
+use freerun_core::world::{Bodies, Body, BodyId, Capsule, Filter, Hit, Material, Surface, World};
 use freerun_map::Level;
 use glam::{Mat3, Vec3};
 use rapier3d::parry::query::{self, ShapeCastOptions};
@@ -13,27 +13,38 @@ use rapier3d::prelude::{
 
 use crate::level::colliders;
 
-/// The player's body and hands, which neither queries nor each other touch.
-pub(crate) const OWN: InteractionGroups =
-    InteractionGroups::all().with_memberships(Group::GROUP_2).with_filter(Group::GROUP_1);
+/// The collision groups of the player's body and hands. Each meets only the world's, and a body that leaves one out
+/// of its filter is an exception for it.
+pub(crate) const BODY: Group = Group::GROUP_2;
+pub(crate) const HANDS: Group = Group::GROUP_3;
+/// For queries that have no exceptions.
+const ANY: Group = Group::GROUP_4;
 
-/// What a body allows.
+pub(crate) fn own(group: Group) -> InteractionGroups {
+    InteractionGroups::all().with_memberships(group).with_filter(Group::GROUP_1)
+}
+
+/// What a body allows, and what it is like to touch.
 #[derive(Clone, Copy, Debug)]
 pub struct Surfaces {
     pub wall_run: bool,
     pub hook: bool,
     pub climb: bool,
+    pub material: Material,
+    pub is_character: bool,
 }
 
 impl Default for Surfaces {
     fn default() -> Self {
-        Self { wall_run: true, hook: true, climb: false }
+        Self { wall_run: true, hook: true, climb: false, material: Material::default(), is_character: false }
     }
 }
 
 #[derive(Default)]
 pub struct Scene {
     pub physics: PhysicsWorld,
+    /// By the index in each body's user data, less one.
+    surfaces: Vec<Surfaces>,
 }
 
 impl Scene {
@@ -43,7 +54,7 @@ impl Scene {
         for (entity, collider) in colliders(level) {
             let flags = [("runnable", true), ("hookable", true), ("climbable", false)];
             let [wall_run, hook, climb] = flags.map(|(flag, default)| entity.flag(flag).unwrap_or(default));
-            scene.add(RigidBodyBuilder::fixed(), [collider], Surfaces { wall_run, hook, climb });
+            scene.add(RigidBodyBuilder::fixed(), [collider], Surfaces { wall_run, hook, climb, ..Surfaces::default() });
         }
         scene
     }
@@ -55,11 +66,9 @@ impl Scene {
         colliders: impl IntoIterator<Item = ColliderBuilder>,
         surfaces: Surfaces,
     ) -> RigidBodyHandle {
-        let Surfaces { wall_run, hook, climb } = surfaces;
-        let allowed = [(wall_run, Surface::WallRun), (hook, Surface::Hook), (climb, Surface::Climb)];
-        let bits = allowed.into_iter().map(|(allows, action)| u128::from(allows) << action as u8).sum();
+        self.surfaces.push(surfaces);
         let physics = &mut self.physics;
-        let body = physics.insert_body(body.user_data(bits));
+        let body = physics.insert_body(body.user_data(self.surfaces.len() as u128));
         for collider in colliders {
             let handle = physics.colliders.insert_with_parent(collider, body, &mut physics.bodies);
             let bounds = physics.colliders[handle].compute_aabb();
@@ -67,6 +76,28 @@ impl Scene {
         }
         physics.bodies[body].recompute_mass_properties_from_colliders(&physics.colliders);
         body
+    }
+
+    /// Lets the player's body, and their hands, through `id` or not.
+    pub fn set_exception(&mut self, id: BodyId, body: bool, hands: bool) {
+        let Some(owner) = self.physics.bodies.get(handle_of(id)) else { return };
+        let mut filter = Group::ALL;
+        filter.set(BODY, !body);
+        filter.set(HANDS, !hands);
+        for &collider in owner.colliders() {
+            self.physics.colliders[collider].set_collision_groups(InteractionGroups::all().with_filter(filter));
+        }
+    }
+
+    fn surfaces(&self, id: BodyId) -> Option<&Surfaces> {
+        self.surfaces.get((self.physics.bodies.get(handle_of(id))?.user_data as usize).checked_sub(1)?)
+    }
+
+    fn touching(&self, shape: Capsule, filter: Filter) -> impl Iterator<Item = Hit> {
+        let bounds = rapier3d::prelude::Capsule::new(shape.a, shape.b, shape.radius).local_aabb();
+        let near =
+            solids(filter).into_iter().flat_map(move |filter| self.physics.intersect_aabb_conservative(bounds, filter));
+        near.filter_map(move |(_, collider)| Self::touch(shape, collider, 0.0)).filter(|hit| hit.distance < 0.0)
     }
 
     fn touch(shape: Capsule, collider: &Collider, reach: f32) -> Option<Hit> {
@@ -91,7 +122,13 @@ pub(crate) fn handle_of(id: BodyId) -> RigidBodyHandle {
 
 /// There are no crowds on Rapier.
 fn solids(filter: Filter) -> Option<QueryFilter<'static>> {
-    (filter != Filter::Crowd).then(|| QueryFilter::default().groups(OWN))
+    Some(match filter {
+        Filter::Solid => QueryFilter::default().groups(own(BODY)),
+        Filter::Hand => QueryFilter::default().groups(own(HANDS)),
+        Filter::Any | Filter::Hook => QueryFilter::default().groups(own(ANY)),
+        Filter::Moving => QueryFilter::exclude_fixed().groups(own(ANY)),
+        Filter::Crowd => return None,
+    })
 }
 
 fn placed(shape: Capsule) -> (rapier3d::math::Pose, rapier3d::prelude::Capsule) {
@@ -144,9 +181,17 @@ impl World for Scene {
     }
 
     fn overlap(&self, shape: Capsule, filter: Filter) -> Option<Hit> {
-        let bounds = rapier3d::prelude::Capsule::new(shape.a, shape.b, shape.radius).local_aabb();
-        let near = self.physics.intersect_aabb_conservative(bounds, solids(filter)?);
-        nearest(near.filter_map(|(_, collider)| Self::touch(shape, collider, 0.0))).filter(|hit| hit.distance < 0.0)
+        nearest(self.touching(shape, filter))
+    }
+
+    fn bodies_in(&self, shape: Capsule, filter: Filter) -> Bodies {
+        let mut bodies = Bodies::new();
+        for hit in self.touching(shape, filter) {
+            if !bodies.contains(&hit.body) && bodies.try_push(hit.body).is_err() {
+                break;
+            }
+        }
+        bodies
     }
 
     fn sweep(&self, shape: Capsule, motion: Vec3, filter: Filter) -> Option<Hit> {
@@ -169,6 +214,7 @@ impl World for Scene {
         let mut found = Body::fixed(Pose::new(body.translation(), *body.rotation()));
         (found.velocity, found.angular_velocity) = (body.linvel(), body.angvel());
         found.center_of_mass = body.center_of_mass();
+        found.is_character = self.surfaces(id).is_some_and(|surfaces| surfaces.is_character);
         if body.is_dynamic() {
             let mass = body.mass_properties();
             found.inverse_mass = mass.local_mprops.inv_mass;
@@ -179,6 +225,14 @@ impl World for Scene {
     }
 
     fn allows(&self, id: BodyId, action: Surface) -> bool {
-        self.physics.bodies.get(handle_of(id)).is_some_and(|body| body.user_data >> action as u8 & 1 == 1)
+        self.surfaces(id).is_some_and(|surfaces| match action {
+            Surface::WallRun => surfaces.wall_run,
+            Surface::Hook => surfaces.hook,
+            Surface::Climb => surfaces.climb,
+        })
+    }
+
+    fn material(&self, id: BodyId) -> Material {
+        self.surfaces(id).map(|surfaces| surfaces.material).unwrap_or_default()
     }
 }

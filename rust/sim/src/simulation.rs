@@ -1,7 +1,7 @@
 //! The player in a [`Scene`]: what `FreerunPlayer` does in Godot, on Rapier.
 
-use freerun_core::body::Physique;
-use freerun_core::hand::{FIST_RADIUS, HandBody, inertia};
+use freerun_core::body::{Exception, Physique};
+use freerun_core::hands::{FIST_RADIUS, HandBody, inertia};
 use freerun_core::input::InputFrame;
 use freerun_core::math::Pose;
 use freerun_core::output::HandOutput;
@@ -16,7 +16,7 @@ use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, MassProperties, RigidBody, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
 
-use crate::scene::{OWN, Scene, handle_of};
+use crate::scene::{BODY, HANDS, Scene, handle_of, own};
 
 /// The blade of `addons/freerun/sword.tscn`.
 pub const SWORD: Capsule = Capsule { a: Vec3::ZERO, b: Vec3::new(0.0, 0.0, -0.85), radius: 0.02 };
@@ -29,6 +29,8 @@ pub struct Simulation {
     /// What both hands hold, at a world scale of 1.
     pub blade: Option<Capsule>,
     pub gravity: f32,
+    /// As an area's `linear_damp` in Godot.
+    pub damping: f32,
     pub mass: f32,
     /// A tick's length in real seconds.
     pub dt: f32,
@@ -37,19 +39,20 @@ pub struct Simulation {
     body: RigidBodyHandle,
     hands: [RigidBodyHandle; 2],
     physique: Option<Physique>,
+    exceptions: Vec<Exception>,
 }
 
 impl Simulation {
     /// A player with `player.tscn`'s mass and swords, in Godot's default gravity.
     pub fn new(mut scene: Scene, feet: Vec3, yaw: f32, tick_rate: u32) -> Self {
-        let mut add = |body: RigidBodyBuilder| {
-            let shape = ColliderBuilder::ball(FIST_RADIUS).collision_groups(OWN).density(0.0).friction(0.0);
+        let mut add = |body: RigidBodyBuilder, group| {
+            let shape = ColliderBuilder::ball(FIST_RADIUS).collision_groups(own(group)).density(0.0).friction(0.0);
             // The core adds gravity itself.
             let body = body.translation(feet).gravity_scale(0.0).can_sleep(false).additional_mass(1.0);
             scene.physics.insert(body, shape.friction_combine_rule(CoefficientCombineRule::Min)).0
         };
-        let body = add(RigidBodyBuilder::dynamic().lock_rotations());
-        let hands = [(); 2].map(|()| add(RigidBodyBuilder::dynamic()));
+        let body = add(RigidBodyBuilder::dynamic().lock_rotations(), BODY);
+        let hands = [(); 2].map(|()| add(RigidBodyBuilder::dynamic(), HANDS));
         Self {
             scene,
             player: Player::new(yaw),
@@ -57,12 +60,14 @@ impl Simulation {
             settings: Settings::default(),
             blade: Some(SWORD),
             gravity: 9.8,
+            damping: 0.0,
             mass: 70.0,
             dt: 1.0 / tick_rate as f32,
             time_scale: 1.0,
             body,
             hands,
             physique: None,
+            exceptions: Vec::new(),
         }
     }
 
@@ -108,10 +113,11 @@ impl Simulation {
     }
 
     pub fn tick(&mut self, input: &InputFrame) {
-        let Self { tuning, settings, mass, gravity, dt: real_dt, .. } = *self;
+        let Self { tuning, settings, mass, gravity, damping, dt: real_dt, .. } = *self;
         let dt = real_dt * self.time_scale;
         let (body, hands) = (self.motion(), self.hand_bodies());
-        let senses = Senses { input, tuning: &tuning, settings: &settings, body, hands, mass, gravity, dt, real_dt };
+        let senses =
+            Senses { input, tuning: &tuning, settings: &settings, body, hands, mass, gravity, damping, dt, real_dt };
         let out = self.player.step(&self.scene, &senses);
 
         let physics = &mut self.scene.physics;
@@ -122,6 +128,11 @@ impl Simulation {
         }
         physics.bodies[self.body].set_translation(out.position, true);
         physics.bodies[self.body].set_linvel(out.velocity, true);
+        if out.exceptions != self.exceptions {
+            self.exceptions.iter().for_each(|old| self.scene.set_exception(old.body, false, false));
+            out.exceptions.iter().for_each(|new| self.scene.set_exception(new.body, true, new.hands));
+            self.exceptions.clone_from(&out.exceptions);
+        }
         let hands = out.hands;
         for (hand, out) in self.hands.into_iter().zip(&hands) {
             self.drive_hand(hand, out);
@@ -132,7 +143,7 @@ impl Simulation {
         }
 
         let physics = &mut self.scene.physics;
-        (physics.gravity, physics.integration_parameters.dt) = (Vec3::NEG_Y * gravity, dt);
+        (physics.gravity, physics.integration_parameters.dt) = (-self.player.frame().up() * gravity, dt);
         if dt > 0.0 {
             physics.step();
         }

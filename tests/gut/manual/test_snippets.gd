@@ -5,7 +5,14 @@ const MapText = preload("res://tests/fixtures/map/map_text.gd")
 
 ## How many snippets each page has. A new one needs a test here.
 const PAGES = {
-	comfort = 4, connected = 2, enemies = 3, extending = 1, grapple = 1, levels = 1, routes = 1
+	comfort = 4,
+	connected = 2,
+	enemies = 3,
+	extending = 5,
+	input = 2,
+	grapple = 1,
+	levels = 1,
+	routes = 1
 }
 ## What loose statements may take for granted.
 const SURROUNDINGS = "var player: FreerunPlayer\nvar score := 0\nfunc _ready() -> void:\n"
@@ -127,9 +134,67 @@ func test_a_sleeper():
 	assert_eq(animations.assigned_animation, &"wake")
 
 
+## Presses jump at each of these seconds, and returns how high the player gets.
+func jump_at(times):
+	var top = 0.0
+	for tick in 250:
+		player.inject_input({"jump": times.any(func(time): return tick == roundi(time * 90))})
+		await ticks(1)
+		top = maxf(top, player.global_position.y)
+	return top
+
+
+func test_the_double_jump():
+	assert_lt(snippets("extending")[0].count("\n"), 25)
+	player.add_child(make("extending", 0))
+	assert_almost_eq(await jump_at([0.0]), 1.2, 0.01, "one press is one jump")
+	assert_almost_eq(await jump_at([0.0, 0.5]), 2.5, 0.03)
+	assert_almost_eq(await jump_at([0.0, 0.5, 1.0]), 2.5, 0.03, "there is no third")
+	watch_signals(player)
+	await jump_at([0.0, 0.9])
+	assert_signal_emit_count(player, "jumped", 1, "the press does not also wait for the ground")
+
+
+func test_the_jetpack():
+	assert_lt(snippets("extending")[1].count("\n"), 25)
+	var jetpack = make("extending", 1)
+	jetpack.name = "Jetpack"
+	player.add_child(jetpack)
+	player.inject_input({"jetpack": 0.58})
+	await seconds(0.5)
+	assert_eq([player.get_state(), player.global_position.y], [&"jetpack", 0.0], "too weak to lift")
+	for throttle in [0.65, 1.0]:
+		player.teleport(Transform3D())
+		player.inject_input({"jetpack": throttle, "move": Vector2(0, 1)})
+		await seconds(1.0)
+		assert_near(player.linear_velocity, Vector3(0, 16.0 * throttle - 9.8, -5), 0.15)
+
+
+func test_the_level_wall_run():
+	add_box(Vector3(0.9, 10, 0), Vector3(1, 20, 100))
+	player.add_child(make("extending", 2))
+	player.teleport(Transform3D(Basis(), Vector3(0, 10, 0)))
+	player.launch(Vector3(0, 0, -6))
+	player.inject_input({"move": Vector2(0.5, 0.85)})
+	await seconds(2.0)
+	assert_eq(player.get_state(), &"wall_run")
+	assert_almost_eq(player.global_position.y, 10.0, 0.01)
+
+
+func test_the_claimed_trigger():
+	var gun = make("extending", 4)
+	watch_signals(gun)
+	watch_signals(player.get_grapple(1))
+	player.get_hand(1).get_mount_node().add_child(gun)
+	player.inject_input({"right_trigger": true})
+	await ticks(3)
+	assert_signal_emit_count(gun, "fired", 1)
+	assert_signal_not_emitted(player.get_grapple(1), "fired")
+
+
 func test_the_dash():
-	assert_lt(snippets("extending")[0].count("\n"), 30)
-	var ability = make("extending")
+	assert_lt(snippets("extending")[3].count("\n"), 30)
+	var ability = make("extending", 3)
 	player.add_child(ability)
 	ability.dash()
 	await seconds(0.1)

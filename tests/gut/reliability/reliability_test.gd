@@ -74,7 +74,7 @@ func clear():
 func find(name):
 	if ClassDB.is_parent_class(name, &"Node"):
 		if scene.find_children("*", name, true, false).is_empty():
-			scene.add_child(ClassDB.instantiate(name))
+			(player if name == &"FreerunMove" else scene).add_child(ClassDB.instantiate(name))
 		return scene.find_children("*", name, true, false)[0]
 	var held = [player.tuning, player.settings, scene.get_node("Waves").difficulty]
 	held = held.filter(func(resource): return resource.is_class(name))

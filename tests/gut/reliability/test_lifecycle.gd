@@ -17,6 +17,8 @@ var causes = {
 	"FreerunHand.gripped": grip_and_let_go,
 	"FreerunHand.let_go": grip_and_let_go,
 	"FreerunHand.hit": slash,
+	"FreerunHand.button_pressed": click_a_claimed_trigger,
+	"FreerunHand.button_released": click_a_claimed_trigger,
 	"FreerunMenu.opened": open_and_close,
 	"FreerunMenu.closed": open_and_close,
 	"FreerunOriginShift.shifted": func(): find(&"FreerunOriginShift").shift(Vector3.RIGHT),
@@ -24,6 +26,8 @@ var causes = {
 	"FreerunPlayer.state_changed": jump,
 	"FreerunPlayer.jumped": jump,
 	"FreerunPlayer.landed": fall,
+	"FreerunPlayer.collided": fly_at_a_ceiling,
+	"FreerunPlayer.crushed": lower_a_ceiling,
 	"FreerunPlayer.noise_made": fall,
 	"FreerunPlayer.teleported": func(): player.respawn(),
 	"FreerunPlayer.presence_changed": func(): player._on_presence(false),
@@ -262,6 +266,32 @@ func fire_at_the_sky():
 	player.tuning.hook_range = 5.0
 	var hand = Transform3D(Basis(Vector3.RIGHT, 2.5), Vector3(0, 1.3, 0))
 	perform([{"left_hand": hand}, {"left_hand": hand, "left_trigger": true}])
+
+
+func click_a_claimed_trigger():
+	player.get_hand(0).claim(&"trigger", scene)
+	perform([{}, {"left_trigger": true}, {}])
+
+
+func add_ceiling():
+	stand(Vector3.ZERO)
+	var ceiling = AnimatableBody3D.new()
+	ceiling.add_child(CollisionShape3D.new())
+	ceiling.get_child(0).shape = BoxShape3D.new()
+	ceiling.position.y = 2.5
+	scene.add_child(ceiling)
+	return ceiling
+
+
+func fly_at_a_ceiling():
+	add_ceiling()
+	player.launch(Vector3.UP * 6.0)
+
+
+func lower_a_ceiling():
+	var ceiling = add_ceiling()
+	var tween = ceiling.create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	tween.tween_property(ceiling, "position:y", 1.5, 0.4)
 
 
 func grip_and_let_go():

@@ -82,6 +82,18 @@ func test_one_thread_writes_a_resource_while_another_reads_it():
 		assert_eq(resource.get(subject.property), 3.0)
 
 
+func test_one_thread_adds_to_a_tuning_while_another_reads_it():
+	var tuning = FreerunTuning.new()
+	var add = func():
+		for index in ACCESSES:
+			tuning.wall_jump_limit += 1
+	var read = func():
+		for index in ACCESSES:
+			tuning.get_run_speed()
+	side_by_side(add, read)
+	assert_eq(tuning.wall_jump_limit, ACCESSES - 1)
+
+
 func test_a_walker_that_is_hit_on_a_thread_signals_there():
 	var walker = autofree(FreerunWalker.new())
 	var hits = []

@@ -6,8 +6,9 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
+use super::planes::{self, Limit, MOST_PLANES};
 use crate::tick::Tick;
-use crate::world::{Capsule, Filter, Hit};
+use crate::world::{BodyId, Capsule, Filter, Hit};
 
 /// Wider than the 2 cm at which Jolt starts to make contacts.
 pub const SKIN: f32 = 0.028;
@@ -17,48 +18,56 @@ const SWEEP_MARGIN: f32 = 0.021;
 const LEVEL: f32 = 0.98;
 /// Normals closer than this cosine (10°) are of one face.
 const SAME_FACE: f32 = 0.985;
-const MOST_PLANES: usize = 12;
 const MOST_SWEEPS: usize = 4;
 const SOLVER_PASSES: usize = 12;
 
-#[derive(Clone, Copy)]
-struct Plane {
-    normal: Vec3,
-    /// The way that motion is corrected, scaled to gain 1 along the normal.
-    push: Vec3,
+/// A surface that the body is against, or about to meet.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    pub body: BodyId,
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub gap: f32,
+    /// The velocity with which the surface pushes.
+    pub velocity: Vec3,
+    /// It limited the last motion that was allowed.
+    pub blocked: bool,
     /// The least motion along the normal that is allowed.
     least: f32,
-    /// How far short of that a solution may fall.
-    slack: f32,
 }
 
-pub struct Contacts<'a> {
-    tick: &'a Tick<'a>,
+#[derive(Clone, Debug, Default)]
+pub struct Contacts {
+    /// Of everything but props.
+    pub surfaces: ArrayVec<Contact, { MOST_PLANES - 1 }>,
+    /// The last prop that was touched. Props are left to the engine.
+    pub prop: Option<Hit>,
     /// How long the motion takes. One that takes no time can push nothing, so props block it too.
     seconds: f32,
     /// While standing, blocked motion slides along this plane and does not ride up.
     ground_normal: Option<Vec3>,
+    /// The floor that the feet are coming down on.
+    floor: Option<Limit>,
     /// Each with the margin by which it is swept.
     shapes: ArrayVec<(Capsule, f32), 2>,
-    planes: ArrayVec<Plane, MOST_PLANES>,
-    pub touches_prop: bool,
+    /// Queries still find it in the tick in which it becomes an exception.
+    ignored: Option<BodyId>,
 }
 
-impl<'a> Contacts<'a> {
-    pub fn new(tick: &'a Tick<'a>, seconds: f32) -> Self {
-        let (shapes, planes) = Default::default();
-        Self { tick, seconds, ground_normal: None, shapes, planes, touches_prop: false }
+impl Contacts {
+    pub fn lasting(seconds: f32) -> Self {
+        Self { seconds, ..Self::default() }
     }
 
     /// Adds a shape to protect, and finds the surfaces that it already lies against.
-    pub fn protect(&mut self, shape: Capsule) {
+    pub fn protect(&mut self, tick: &Tick, shape: Capsule) {
         let mut smallest_gap = f32::INFINITY;
         let mut feeler = shape.grown(2.0 * SKIN);
         for _ in 0..3 {
-            let Some(hit) = self.tick.world.overlap(feeler, Filter::Solid) else { break };
+            let Some(hit) = tick.world.overlap(feeler, Filter::Solid) else { break };
             smallest_gap = smallest_gap.min(shape.gap_to(hit.point, hit.normal));
-            if let Some(plane) = self.plane(shape, hit) {
-                let _ = self.planes.try_push(plane);
+            if let Some(contact) = self.contact(tick, shape, hit) {
+                let _ = self.surfaces.try_push(contact);
             }
             // A query gives only the deepest contact; backing off it uncovers the next.
             feeler = feeler.moved(hit.normal * (0.005 - hit.distance));
@@ -75,101 +84,114 @@ impl<'a> Contacts<'a> {
     }
 
     /// Stops the feet at the floor without turning the fall into a slide.
-    pub fn add_floor(&mut self, normal: Vec3, height_above: f32, velocity: Vec3) {
-        let least = normal.dot(velocity) * self.seconds - height_above.max(0.0) * normal.y;
-        let _ = self.planes.try_push(Plane { normal, push: Vec3::Y / normal.y, least, slack: f32::INFINITY });
+    pub fn add_floor(&mut self, tick: &Tick, normal: Vec3, height_above: f32, velocity: Vec3) {
+        let upright = tick.frame.height(normal);
+        let least = normal.dot(velocity) * self.seconds - height_above.max(0.0) * upright;
+        self.floor = Some(Limit { normal, least, push: tick.frame.up() / upright });
+    }
+
+    pub fn ignore(&mut self, body: BodyId) {
+        self.ignored = Some(body);
+        self.surfaces.retain(|contact| contact.body != body);
     }
 
     /// The normal of a slope or edge that holds up the body or the head. Feet would have stood on a floor.
-    pub fn steep_slope(&self) -> Option<Vec3> {
-        self.planes.iter().map(|plane| plane.normal).find(|&normal| normal.y > 0.05)
+    pub fn steep_slope(&self, tick: &Tick) -> Option<Vec3> {
+        self.surfaces.iter().map(|contact| contact.normal).find(|&normal| tick.frame.height(normal) > 0.05)
+    }
+
+    /// The normal with which steep faces together hold the body up, and the body of one of them.
+    pub fn wedge(&self, tick: &Tick) -> Option<(Vec3, BodyId)> {
+        let touching = || self.surfaces.iter().filter(|contact| contact.gap < 1.5 * SKIN);
+        let normal = planes::wedge(&touching().map(|contact| contact.normal).collect(), tick.frame.up())?;
+        touching().next().filter(|_| tick.is_walkable(normal)).map(|contact| (normal, contact.body))
     }
 
     /// The nearest motion to `wanted` that touches nothing.
-    pub fn allow(&mut self, wanted: Vec3) -> Vec3 {
-        let mut motion = self.project(wanted);
+    pub fn allow(&mut self, tick: &Tick, wanted: Vec3) -> Vec3 {
+        let mut motion = self.project(tick, wanted);
         for sweeps in 1.. {
-            let Some((plane, distance)) = self.first_in_the_way(motion) else { break };
-            if sweeps == MOST_SWEEPS || self.planes.try_push(plane).is_err() {
+            let Some((contact, distance)) = self.first_in_the_way(tick, motion) else { break };
+            if sweeps == MOST_SWEEPS || self.surfaces.try_push(contact).is_err() {
                 return motion.clamp_length_max(distance.max(0.0));
             }
-            motion = self.project(wanted);
+            motion = self.project(tick, wanted);
         }
         motion
     }
 
-    fn first_in_the_way(&mut self, motion: Vec3) -> Option<(Plane, f32)> {
+    fn first_in_the_way(&mut self, tick: &Tick, motion: Vec3) -> Option<(Contact, f32)> {
         if motion.length_squared() < 1e-10 {
             return None;
         }
         (0..self.shapes.len()).find_map(|index| {
             let (shape, margin) = self.shapes[index];
-            let world = self.tick.world;
-            let first = world.sweep(shape.grown(margin), motion, Filter::Solid)?;
-            let mut blocking =
-                |hit| self.plane(shape, hit).filter(|plane| plane.normal.dot(motion) < plane.least - 1e-4);
+            let first = tick.world.sweep(shape.grown(margin), motion, Filter::Solid)?;
+            let mut blocking = |hit| {
+                self.contact(tick, shape, hit).filter(|contact| contact.normal.dot(motion) < contact.least - 1e-4)
+            };
             // A sweep that only grazes something sees nothing beyond it, so its end is tried too.
-            let plane = blocking(first).or_else(|| blocking(world.overlap(shape.moved(motion), Filter::Solid)?))?;
-            Some((plane, first.distance))
+            let contact =
+                blocking(first).or_else(|| blocking(tick.world.overlap(shape.moved(motion), Filter::Solid)?))?;
+            Some((contact, first.distance))
         })
     }
 
-    fn plane(&mut self, shape: Capsule, hit: Hit) -> Option<Plane> {
-        // Nobody hangs by the chin: a head that was leant over a table fades instead.
-        if shape.a == shape.b && shape.radius < self.tick.physique.radius && hit.normal.y > LEVEL {
+    fn contact(&mut self, tick: &Tick, shape: Capsule, hit: Hit) -> Option<Contact> {
+        // A head that leans over a table must not hold the body up. It fades if it sinks in.
+        let is_head = shape.a == shape.b && shape.radius < tick.physique.radius;
+        if (is_head && tick.frame.height(hit.normal) > LEVEL) || self.ignored == Some(hit.body) {
             return None;
         }
-        let hit = self.sharpened(hit);
-        let gap = shape.gap_to(hit.point, hit.normal);
-        let mut least = -(gap - SKIN).max(0.0);
+        let Hit { point, normal, body, .. } = sharpened(tick, hit);
+        let mut velocity = Vec3::ZERO;
         if self.seconds > 0.0 {
-            let body = self.tick.body(hit.body);
-            if body.is_dynamic() {
-                self.touches_prop = true;
+            let state = tick.body(body);
+            if state.is_dynamic() {
+                self.prop = Some(hit);
                 return None;
             }
-            least += hit.normal.dot(body.velocity_at(hit.point, self.seconds)) * self.seconds;
-        }
-        Some(Plane { normal: hit.normal, push: hit.normal, least, slack: (gap - SKIN / 2.0).clamp(1e-5, 0.002) })
-    }
-
-    /// Jolt rounds the edges of convex shapes, which makes a groove of every seam. Its rays see the true face.
-    fn sharpened(&self, hit: Hit) -> Hit {
-        let face = self.tick.world.ray(hit.point + hit.normal * 0.05, hit.point - hit.normal * 0.02, Filter::Solid);
-        face.filter(|face| face.normal.dot(hit.normal) > SAME_FACE)
-            .map_or(hit, |face| Hit { distance: hit.distance, ..face })
-    }
-
-    fn push_of(&self, plane: &Plane) -> Vec3 {
-        let Some(ground) = self.ground_normal.filter(|_| !self.tick.tuning.is_walkable(plane.normal)) else {
-            return plane.push;
-        };
-        let along_ground = plane.normal.reject_from_normalized(ground);
-        let gain = along_ground.length_squared();
-        if gain < 0.01 { plane.push } else { along_ground / gain }
-    }
-
-    fn project(&self, mut motion: Vec3) -> Vec3 {
-        let mut pushed = [0.0; MOST_PLANES];
-        for _ in 0..SOLVER_PASSES {
-            let before = motion;
-            for (plane, pushed) in self.planes.iter().zip(&mut pushed) {
-                let more = (plane.least - plane.normal.dot(motion)).max(-*pushed);
-                if more != 0.0 {
-                    *pushed += more;
-                    motion += self.push_of(plane) * more;
-                }
-            }
-            if motion == before {
-                break;
+            velocity = state.velocity_at(point, self.seconds);
+            // A character stops by itself when it meets the capsule, so backing away from it would lead it on.
+            if state.is_character && normal.dot(velocity - tick.frame.velocity) > 0.0 {
+                velocity = tick.frame.velocity.clamp_length_max(velocity.length());
             }
         }
-        // In a narrow wedge the passes run out first. What is left over must not be driven into its sides.
-        let broken = self.planes.iter().map(|plane| (plane.least - plane.slack, plane.normal.dot(motion)));
-        motion
-            * broken
-                .filter(|&(least, along)| along < least && least < 0.0)
-                .map(|(least, along)| least / along)
-                .fold(1.0, f32::min)
+        let gap = shape.gap_to(point, normal);
+        let least = normal.dot(velocity) * self.seconds - (gap - SKIN).max(0.0);
+        Some(Contact { body, point, normal, gap, velocity, blocked: false, least })
     }
+
+    fn limit_of(&self, tick: &Tick, contact: &Contact) -> Limit {
+        let Contact { normal, least, .. } = *contact;
+        let along_ground = self.ground_normal.filter(|_| !tick.is_walkable(normal)).and_then(|ground| {
+            let along = normal.reject_from_normalized(ground);
+            (along.length_squared() >= 0.01).then(|| along / along.length_squared())
+        });
+        Limit { normal, least, push: along_ground.unwrap_or(normal) }
+    }
+
+    fn project(&mut self, tick: &Tick, wanted: Vec3) -> Vec3 {
+        let surfaces = self.surfaces.iter().map(|contact| self.limit_of(tick, contact));
+        let limits: ArrayVec<Limit, MOST_PLANES> = surfaces.chain(self.floor).collect();
+        let planes::Solution { motion, pushed } = planes::solve(&limits, wanted, SOLVER_PASSES);
+        // What the passes have left unsolved must not be driven into the sides of a wedge.
+        let mut kept: f32 = 1.0;
+        for (contact, pushed) in self.surfaces.iter_mut().zip(pushed) {
+            contact.blocked = pushed > 0.0;
+            let (least, along) =
+                (contact.least - (contact.gap - SKIN / 2.0).clamp(1e-5, 0.002), contact.normal.dot(motion));
+            if along < least && least < 0.0 {
+                kept = kept.min(least / along);
+            }
+        }
+        motion * kept
+    }
+}
+
+/// Jolt rounds the edges of convex shapes, which makes a groove of every seam. Its rays see the true face.
+fn sharpened(tick: &Tick, hit: Hit) -> Hit {
+    let face = tick.world.ray(hit.point + hit.normal * 0.05, hit.point - hit.normal * 0.02, Filter::Solid);
+    face.filter(|face| face.normal.dot(hit.normal) > SAME_FACE)
+        .map_or(hit, |face| Hit { distance: hit.distance, ..face })
 }

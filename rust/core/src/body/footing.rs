@@ -1,14 +1,13 @@
-//! Standing: holding the feet on the ground, riding what moves, running, and weighing on props.
+//! Standing: holding the feet on the ground, riding what moves, bouncing, and weighing on props.
 
 use glam::Vec3;
 
-use super::air;
 use super::contacts::SKIN;
 use super::ground::{self, FOOT, Ground};
-use crate::math::flat;
+use super::impacts::SLOWEST_IMPACT;
 use crate::output::Output;
 use crate::tick::{Motion, Tick};
-use crate::world::{Filter, MotionWatch};
+use crate::world::{BodyId, Filter, MotionWatch};
 
 /// Feet this close above the ground have landed.
 const TOUCHDOWN: f32 = 0.02;
@@ -23,11 +22,19 @@ pub struct Footing {
     pub below: Option<Ground>,
     pub standing: bool,
     /// The velocity of `below` under the feet.
-    pub carry: Vec3,
-    /// How fast it turns about Y, in rad/s.
+    pub velocity: Vec3,
+    /// How fast it turns about up, in rad/s.
     pub spin: f32,
     /// The speed of the fall that is ending, which the floor has already begun to take away.
     pub landing_speed: f32,
+    /// The speed that this fall would have at the floor itself, at any tick rate. A bounce gives back a share of it.
+    impact_speed: f32,
+    /// The player was thrown or has stomped since they last stood, so a late jump would add to that.
+    pub forfeits_late_jump: bool,
+    /// The normal and body of something other than a floor that holds the player up, such as a wedge.
+    pub support: Option<(Vec3, BodyId)>,
+    /// Game code is lifting the player, however slowly.
+    lifted: bool,
     watch: MotionWatch,
 }
 
@@ -38,11 +45,17 @@ impl Footing {
 
     /// Senses the ground and, if the player stands on it, sets the feet and the velocity onto it.
     pub fn update(&mut self, tick: &Tick, motion: &mut Motion, may_stand: bool) {
-        let (stood_on, last_carry) = (self.ground(), self.carry);
-        let travel = (motion.velocity - last_carry).length() * tick.dt;
+        let (frame, feet) = (tick.frame, motion.position);
+        let (stood_on, last_velocity) = (self.ground(), self.velocity);
+        let may_stand = !std::mem::take(&mut self.lifted) && may_stand;
+        let travel = (motion.velocity - last_velocity).length() * tick.dt;
         let depth = 2.0 * travel + if stood_on.is_some() { tick.physique.clearance } else { 0.1 };
-        self.below = ground::probe(tick, motion.position, FOOT, depth);
-        (self.standing, self.carry, self.spin) = (false, Vec3::ZERO, 0.0);
+        let floor = ground::probe(tick, feet, FOOT, depth);
+        // A floor that the wedged capsule can't get down to is of no use.
+        let support =
+            self.support.take().filter(|_| floor.is_none_or(|floor| floor.height < frame.height(feet) - TOUCHDOWN));
+        self.below = support.map(|(normal, body)| Ground::level_with(&frame, feet, normal, body)).or(floor);
+        (self.standing, self.velocity, self.spin) = (false, Vec3::ZERO, 0.0);
         let Some(ground) = self.below else {
             self.watch.forget();
             self.landing_speed = 0.0;
@@ -52,49 +65,70 @@ impl Footing {
         let body = self.watch.observe(ground.body, tick.body(ground.body), tick.dt);
         let is_resting = body.is_dynamic() && body.velocity_at(ground.point, tick.dt).length() < RESTING;
         if body.inverse_mass * tick.mass * LIGHTEST_RIDE < 1.0 && !is_resting {
-            self.carry = body.velocity_at(motion.position.with_y(ground.height), tick.dt);
-            self.spin = body.angular_velocity.y;
+            self.velocity = body.velocity_at(frame.with_height(feet, ground.height), tick.dt);
+            self.spin = frame.height(body.angular_velocity);
         }
         let same_ride = stood_on.is_some_and(|last| last.body == ground.body);
-        let relative = motion.velocity - if same_ride { last_carry } else { self.carry };
-        let gap = motion.position.y - ground.height;
+        let relative = motion.velocity - if same_ride { last_velocity } else { self.velocity };
+        let gap = frame.height(feet) - ground.height;
         let approach = -relative.dot(ground.normal);
-        self.landing_speed = if approach < -0.05 { 0.0 } else { self.landing_speed.max(-relative.y) };
+        let falling = -frame.height(relative);
+        if falling > self.landing_speed {
+            let at_the_tick = falling + frame.gravity * tick.dt / 2.0;
+            self.impact_speed = (at_the_tick.powi(2) + 2.0 * frame.gravity * gap).max(0.0).sqrt();
+        }
+        self.landing_speed = if approach < -0.05 { 0.0 } else { self.landing_speed.max(falling) };
 
         self.standing = may_stand
             && if stood_on.is_some() {
-                let slope = flat(ground.normal).length() / ground.normal.y;
+                let slope = frame.flat(ground.normal).length() / frame.height(ground.normal);
                 gap <= tick.physique.clearance + travel * slope
             } else {
                 gap <= TOUCHDOWN && approach >= -0.05
             };
         if self.standing {
-            motion.position.y += free_rise(tick, motion.position, -gap);
-            motion.velocity = self.carry + ground.along(flat(relative)).clamp_length_max(relative.length());
+            motion.position += frame.up() * free_rise(tick, feet, -gap);
+            motion.velocity = self.velocity + ground.along(&frame, relative).clamp_length_max(relative.length());
         }
+    }
+
+    /// Sends feet that have landed at `speed` back up, if the floor is springy. Returns whether it did.
+    pub fn bounce(&mut self, tick: &Tick, velocity: &mut Vec3, speed: f32) -> bool {
+        let Some(ground) = self.ground().filter(|_| speed >= SLOWEST_IMPACT) else { return false };
+        let rebound = self.impact_speed * tick.frame.height(ground.normal) * tick.world.material(ground.body).bounce;
+        if rebound > 0.0 {
+            // As for a jump, half a tick's gravity puts every tick rate on one parabola.
+            *velocity += ground.normal * rebound - tick.fall() / 2.0;
+            self.leave();
+        }
+        rebound > 0.0
+    }
+
+    /// Takes a velocity that game code has chosen: one that goes up lifts off, and any other follows the ground.
+    pub fn accept(&mut self, tick: &Tick, velocity: &mut Vec3) {
+        let Some(ground) = self.below else { return };
+        let relative = *velocity - self.velocity;
+        let along = ground.along(&tick.frame, relative);
+        // Going up a slope, a script that scales the velocity rounds it a little off the ground.
+        let least_rise = (tick.frame.height(along) * 1.01).max(0.0) + 1e-3;
+        if tick.frame.height(relative) > least_rise {
+            self.lifted = true;
+            if self.standing {
+                self.leave();
+            }
+        } else if self.standing {
+            *velocity = self.velocity + along;
+        }
+    }
+
+    /// Leaves the ground by something other than a jump.
+    pub fn leave(&mut self) {
+        (self.standing, self.forfeits_late_jump) = (false, true);
     }
 
     /// The world has been moved, which the ground's motion must not be taken for.
     pub fn shifted(&mut self) {
         self.watch.forget();
-    }
-
-    /// `wish` is the stick as a horizontal world vector, no longer than 1.
-    pub fn run(&self, tick: &Tick, velocity: &mut Vec3, wish: Vec3, roped: bool) {
-        let Some(ground) = self.ground() else { return };
-        let tuning = tick.tuning;
-        let relative = *velocity - self.carry;
-        let wish = ground.along(wish).normalize_or_zero() * wish.length();
-        let gain = tuning.run_speed.max(1.0) / tuning.run_response * tick.dt;
-
-        let keeps_momentum = relative.length() > tuning.run_speed * 1.01 && (roped || wish.dot(relative) > 0.0);
-        *velocity = self.carry
-            + if keeps_momentum {
-                let speed = (relative.length() - tuning.overspeed_braking * tick.dt).max(tuning.run_speed);
-                air::steered(relative, wish * gain, 0.0).clamp_length_max(speed)
-            } else {
-                relative.move_towards(wish * tuning.run_speed, gain)
-            };
     }
 
     /// Gives a prop underfoot the player's weight, and the reaction to their change of velocity.
@@ -105,7 +139,7 @@ impl Footing {
             return;
         }
         // The prop answers a tick late. Past these shares of its own mass, that feedback grows.
-        let prop_mass = 1.0 / body.response(ground.point, Vec3::Y);
+        let prop_mass = 1.0 / body.response(ground.point, tick.frame.up());
         let weight = tick.fall() * tick.mass.min(4.0 * prop_mass);
         let reaction = -change * tick.mass.min(0.5 * prop_mass);
         out.push(ground.body, ground.point, weight + reaction);
@@ -121,8 +155,10 @@ pub fn free_rise(tick: &Tick, feet: Vec3, rise: f32) -> f32 {
         return rise;
     }
     let capsule = tick.physique.capsule(feet).grown(-0.005);
-    match tick.world.sweep(capsule, Vec3::Y * rise, Filter::Solid) {
-        Some(hit) if hit.normal.y * rise.signum() < -0.1 => (hit.distance - SKIN).max(0.0) * rise.signum(),
+    match tick.world.sweep(capsule, tick.frame.up() * rise, Filter::Solid) {
+        Some(hit) if tick.frame.height(hit.normal) * rise.signum() < -0.1 => {
+            (hit.distance - SKIN).max(0.0) * rise.signum()
+        }
         _ => rise,
     }
 }

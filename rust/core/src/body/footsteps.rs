@@ -34,7 +34,7 @@ impl Footsteps {
 }
 
 pub fn make_noise(tick: &Tick, position: Vec3, speed: f32, out: &mut Output) {
-    let stature = tick.controls.eye_level() / tick.scaled(tick.settings.eye_height);
+    let stature = tick.eye_level / tick.scaled(tick.settings.eye_height);
     let upright = ramp(stature, 0.6, 0.9);
     let loudness = tick.tuning.crouch_noise + (1.0 - tick.tuning.crouch_noise) * upright;
     out.tell(Event::Noise { position, radius: tick.tuning.noise_per_speed * speed * loudness });

@@ -1,13 +1,16 @@
-//! The floating capsule: what it senses, and how it moves on the ground, in the air and on walls.
+//! The floating capsule: its size, what it senses, and what it may not pass through.
 
-pub(crate) mod air;
 pub(crate) mod contacts;
+pub(crate) mod crush;
+pub(crate) mod exceptions;
 pub(crate) mod footing;
 pub(crate) mod footsteps;
 pub(crate) mod ground;
-pub(crate) mod jump;
+pub(crate) mod impacts;
 mod physique;
-pub(crate) mod wall;
+mod planes;
 pub(crate) mod wall_sensor;
+pub(crate) mod walls;
 
+pub use exceptions::Exception;
 pub use physique::Physique;

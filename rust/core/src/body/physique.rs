@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use super::contacts::SKIN;
-use crate::tracking::Controls;
 use crate::tuning::Tuning;
 use crate::world::{Capsule, Filter, World};
 
@@ -12,8 +11,12 @@ const STEP_SLACK: f32 = 0.02;
 /// Resizing a collision shape is costly, so the capsule ignores the head's small sway.
 const RESIZE_STEP: f32 = 0.02;
 
+/// The capsule, which floats above the feet and reaches to the top of the head.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Physique {
+    /// From the feet to the head.
+    pub up: Vec3,
+    /// Half its width.
     pub radius: f32,
     /// From the feet to the bottom of the capsule.
     pub clearance: f32,
@@ -24,13 +27,13 @@ pub struct Physique {
 }
 
 impl Physique {
-    /// The size for these controls when nothing is overhead.
-    pub fn of(tuning: &Tuning, controls: &Controls) -> Self {
-        let radius = tuning.body_radius * controls.world_scale;
+    /// The size for eyes that are `eye_level` above the feet, when nothing is overhead.
+    pub(crate) fn of(tuning: &Tuning, world_scale: f32, eye_level: f32, up: Vec3) -> Self {
+        let radius = tuning.body_radius * world_scale;
         let clearance = tuning.step_height + STEP_SLACK;
-        let head_radius = 0.15 * controls.world_scale;
-        let height = (controls.eye_level() + head_radius).max(clearance + 2.0 * radius);
-        Self { radius, clearance, height, head_radius }
+        let head_radius = 0.15 * world_scale;
+        let height = (eye_level + head_radius).max(clearance + 2.0 * radius);
+        Self { up, radius, clearance, height, head_radius }
     }
 
     /// Follows the head's height, but never up into a ceiling.
@@ -42,8 +45,8 @@ impl Physique {
         let mut growth = wanted.height - last.height;
         if growth > RESIZE_STEP {
             // Narrower than the body, so that a wall beside it does not pass for a ceiling.
-            let crown = Capsule::sphere(last.capsule(feet).b, last.radius - SKIN);
-            if let Some(ceiling) = world.sweep(crown, Vec3::Y * (growth + 3.0 * SKIN), Filter::Solid) {
+            let crown = Capsule::sphere(Self { up: self.up, ..last }.capsule(feet).b, last.radius - SKIN);
+            if let Some(ceiling) = world.sweep(crown, self.up * (growth + 3.0 * SKIN), Filter::Solid) {
                 growth = (ceiling.distance - 3.0 * SKIN).max(0.0);
             }
         }
@@ -54,14 +57,15 @@ impl Physique {
     pub(crate) fn fits(self, world: &dyn World, feet: Vec3, slimmer: f32) -> bool {
         // Swept from the ground up, since a shape that starts inside a triangle mesh touches nothing.
         let Capsule { a, b, radius } = self.capsule(feet).grown(-slimmer);
-        world.ray(feet + Vec3::Y * 0.02, a, Filter::Solid).is_none()
+        world.ray(feet + self.up * 0.02, a, Filter::Solid).is_none()
             && world.sweep(Capsule::sphere(a, radius), b - a, Filter::Solid).is_none()
     }
 
+    /// The shape itself, for feet that are at `feet`.
     pub fn capsule(self, feet: Vec3) -> Capsule {
         Capsule {
-            a: feet + Vec3::Y * (self.clearance + self.radius),
-            b: feet + Vec3::Y * (self.height - self.radius),
+            a: feet + self.up * (self.clearance + self.radius),
+            b: feet + self.up * (self.height - self.radius),
             radius: self.radius,
         }
     }

@@ -56,7 +56,7 @@ impl ArtificialMotion {
     }
 
     /// From 0 to 1: how much of the speed lines this motion calls for. A run gets none.
-    pub fn rush(&self) -> f32 {
+    pub fn speed_line_strength(&self) -> f32 {
         ramp(self.velocity.length(), 6.0, 18.0)
     }
 }

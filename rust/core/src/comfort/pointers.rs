@@ -36,7 +36,7 @@ impl Hand {
     }
 
     /// Whether it is at a panel of `size`, or pointing at it or just beside it.
-    pub fn attends(&self, size: Vec2) -> bool {
+    pub fn is_aiming_at(&self, size: Vec2) -> bool {
         self.spot(self.is_near(size)).is_some_and(|spot| is_on(spot, size + 2.0 * MARGIN))
     }
 }
@@ -54,7 +54,7 @@ pub enum Press {
 
 /// What the cursor does in one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Stroke {
+pub struct CursorState {
     /// Where the cursor is, if any hand is on the panel.
     pub at: Option<Vec2>,
     /// A press that begins in this frame, which ends any other.
@@ -88,11 +88,11 @@ impl Pointers {
     }
 
     /// Takes in one frame's hands, left then right, for a panel of `size`.
-    pub fn update(&mut self, hands: [Option<Hand>; 2], size: Vec2) -> Stroke {
+    pub fn update(&mut self, hands: [Option<Hand>; 2], size: Vec2) -> CursorState {
         let presses = Side::BOTH.map(|side| self.new_press(side, hands[side.index()], size));
         if let Some((side, held)) = Side::BOTH.into_iter().find_map(|side| Some((side, presses[side.index()]?))) {
             (self.side, self.held) = (side, Some(held));
-            return Stroke { at: Some(held.at), press: Some(held.press), down: true };
+            return CursorState { at: Some(held.at), press: Some(held.press), down: true };
         }
         if let Some(held) = &mut self.held {
             let hand = hands[self.side.index()].filter(|hand| match held.press {
@@ -101,9 +101,9 @@ impl Pointers {
                 Press::Grab => hand.grip,
             });
             held.at = hand.and_then(|hand| hand.spot(held.near)).map_or(held.at, |spot| drag(held.at, spot));
-            let stroke = Stroke { at: Some(held.at), press: None, down: hand.is_some() };
-            self.held = self.held.filter(|_| stroke.down);
-            return stroke;
+            let cursor = CursorState { at: Some(held.at), press: None, down: hand.is_some() };
+            self.held = self.held.filter(|_| cursor.down);
+            return cursor;
         }
 
         // A hand at the panel comes before one that points at it.
@@ -114,7 +114,7 @@ impl Pointers {
         let sides = [self.side, self.side.other()];
         let found = [true, false].into_iter().find_map(|near| sides.into_iter().find_map(|side| hover(side, near)));
         self.side = found.map_or(self.side, |(side, _)| side);
-        Stroke { at: found.map(|(_, spot)| spot), ..Stroke::default() }
+        CursorState { at: found.map(|(_, spot)| spot), ..CursorState::default() }
     }
 
     fn new_press(&mut self, side: Side, hand: Option<Hand>, size: Vec2) -> Option<Held> {

@@ -5,17 +5,19 @@ use glam::Vec3;
 
 use crate::body::contacts::SKIN;
 use crate::body::ground::{self, FOOT};
-use crate::math::{Pose, flat};
+use crate::math::Pose;
 use crate::tick::Tick;
 use crate::world::{Filter, Hit};
 
 /// Aiming starts past the first push of the turn stick, and ends once it is back inside the second.
 const PUSH: f32 = 0.7;
 const LET_GO: f32 = 0.3;
+/// The most points that an arc has.
 pub const ARC_POINTS: usize = 32;
 /// How long the arc is followed, as a share of the time that a throw straight up takes to come back.
 const FLIGHT: f32 = 1.15;
 
+/// The teleport that is being aimed.
 #[derive(Clone, Debug, Default)]
 pub struct Arc {
     /// From the hand to the first thing hit, in the world.
@@ -35,7 +37,7 @@ impl Teleporter {
     pub fn update(&mut self, tick: &Tick, feet: Vec3, origin: Pose, hindered: bool) -> Option<Vec3> {
         let (controls, stick) = (tick.controls, tick.controls.turn_stick);
         let hand = &controls.hands[tick.settings.move_side().other().index()];
-        if !tick.settings.teleport || tick.tuning.teleport_range == 0.0 || hindered || hand.busy || !hand.tracked {
+        if !tick.settings.teleport || tick.tuning.teleport_range == 0.0 || hindered || !hand.tracked {
             self.arc = None;
             return None;
         }
@@ -61,7 +63,7 @@ impl Arc {
         let range = tick.tuning.teleport_range;
         for index in 1..ARC_POINTS {
             let time = 2.0 * FLIGHT * index as f32 / (ARC_POINTS - 1) as f32;
-            let point = hand.position + (hand.forward() * time + Vec3::NEG_Y * time * time / 2.0) * range;
+            let point = hand.position + (hand.forward() * time - tick.frame.up() * time * time / 2.0) * range;
             let hit = tick.world.ray(arc.points[index - 1], point, Filter::Solid);
             arc.points.push(hit.map_or(point, |hit| hit.point));
             if let Some(hit) = hit {
@@ -74,7 +76,7 @@ impl Arc {
 }
 
 fn landing_on(tick: &Tick, hit: Hit) -> Option<Vec3> {
-    tick.tuning.is_walkable(hit.normal).then(|| standing_room(tick, hit.point)).flatten()
+    tick.is_walkable(hit.normal).then(|| standing_room(tick, hit.point)).flatten()
 }
 
 /// A place with ground under it and room above, at `spot` or just clear of the walls beside it.
@@ -84,13 +86,13 @@ fn standing_room(tick: &Tick, spot: Vec3) -> Option<Vec3> {
     // One push for each wall of a corner, and a last look.
     for _ in 0..3 {
         let Some(wall) = tick.world.overlap(physique.capsule(feet).grown(SKIN / 2.0), Filter::Solid) else {
-            let waist = Vec3::Y * (physique.clearance + physique.radius);
+            let waist = tick.frame.up() * (physique.clearance + physique.radius);
             let is_same_side = feet == spot || tick.world.ray(spot + waist, feet + waist, Filter::Solid).is_none();
             let ground = ground::probe(tick, feet, FOOT, physique.clearance)
                 .filter(|_| is_same_side && physique.fits(tick.world, feet, SKIN))?;
-            return Some(feet.with_y(ground.height));
+            return Some(tick.frame.with_height(feet, ground.height));
         };
-        feet += flat(wall.normal) * (SKIN - wall.distance);
+        feet += tick.frame.flat(wall.normal) * (SKIN - wall.distance);
     }
     None
 }

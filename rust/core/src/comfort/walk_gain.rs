@@ -11,7 +11,7 @@ use crate::world::Capsule;
 /// The motion to add to this tick's real step, in the world, before collision.
 pub(crate) fn wanted(tick: &Tick, origin: Pose) -> Vec3 {
     let controls = tick.controls;
-    if tick.settings.walk_gain == 0.0 || controls.desktop || controls.away || controls.new_space {
+    if tick.settings.walk_gain == 0.0 || controls.desktop || controls.away || controls.disabled || controls.new_space {
         return Vec3::ZERO;
     }
     let before = (controls.head_motion.moved * -1.0).displace(controls.head);
@@ -21,11 +21,11 @@ pub(crate) fn wanted(tick: &Tick, origin: Pose) -> Vec3 {
 
 /// The part of `wanted` that takes neither the body nor the head into anything.
 pub(crate) fn allowed(tick: &Tick, feet: Vec3, head: Option<Capsule>, wanted: Vec3) -> Vec3 {
-    let mut contacts = Contacts::new(tick, 0.0);
-    contacts.stand_on(Some(Vec3::Y));
-    contacts.protect(tick.physique.capsule(feet));
+    let mut contacts = Contacts::lasting(0.0);
+    contacts.stand_on(Some(tick.frame.up()));
+    contacts.protect(tick, tick.physique.capsule(feet));
     if let Some(head) = head {
-        contacts.protect(head);
+        contacts.protect(tick, head);
     }
-    flat(contacts.allow(wanted))
+    tick.frame.flat(contacts.allow(tick, wanted))
 }

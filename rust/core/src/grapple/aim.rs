@@ -11,9 +11,12 @@ const SEARCH_INTERVAL: f32 = 0.1;
 /// The cone is searched as capsules, each half as far away as the last.
 const CONE_PIECES: i32 = 5;
 
+/// Where a hook would land.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
+    /// In the world.
     pub point: Vec3,
+    /// Out of the surface there.
     pub normal: Vec3,
     /// Found in the cone, not on the ray.
     pub assisted: bool,
@@ -76,7 +79,7 @@ fn search_cone(tick: &Tick, muzzle: Pose) -> Option<Target> {
         })
         .filter(|target| {
             // Every level shot grazes the floor somewhere, and nobody means to hook it.
-            let is_floor = tick.tuning.is_walkable(target.normal) && target.anchor.body.member.is_none();
+            let is_floor = tick.is_walkable(target.normal) && target.anchor.body.member.is_none();
             !is_floor && is_in_cone(tick, muzzle, target.point)
         })
         .min_by(|a, b| angle_off(muzzle, a.point).total_cmp(&angle_off(muzzle, b.point)))

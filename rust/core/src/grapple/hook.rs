@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::aim::{Aim, Target};
-use super::rope::Rope;
+use super::holder::Holder;
+use super::rope::{Rope, Tie};
 use crate::input::Side;
 use crate::math::Pose;
 use crate::output::{Event, Output};
@@ -13,13 +14,18 @@ use crate::world::{Anchor, BodyId, Filter, Surface};
 /// A hook comes back this many times faster than it flies.
 const RETURN_SPEED: f32 = 1.5;
 
+/// Where a hook is in its round trip.
 #[derive(Clone, Debug, Default)]
 #[expect(clippy::large_enum_variant, reason = "a boxed rope would allocate in the middle of a tick")]
 pub enum Phase {
+    /// In the launcher.
     #[default]
     Stowed,
+    /// On its way out.
     Flying(Flight),
+    /// Holding.
     Attached(Rope),
+    /// On its way back, at this point.
     Returning(Vec3),
 }
 
@@ -33,8 +39,10 @@ pub struct Flight {
     flown: f32,
 }
 
+/// One hand's launcher, hook and rope.
 #[derive(Clone, Debug)]
 pub struct Grapple {
+    /// What the hook is doing.
     pub phase: Phase,
     /// A grapple that is switched off ignores its trigger, but game code can still attach it.
     pub enabled: bool,
@@ -42,23 +50,12 @@ pub struct Grapple {
     aim: Aim,
 }
 
-/// Where things are in the world, in this tick.
-#[derive(Clone, Copy)]
-pub(crate) struct Holder {
-    pub feet: Vec3,
-    pub origin: Pose,
-    /// How far the feet were moved in this tick while the player stayed where they were.
-    pub shifted: Vec3,
-    pub standing: bool,
-    /// This hand can't fire: it holds a wall, or the view is black.
-    pub hindered: bool,
-}
-
 impl Grapple {
     pub(crate) fn new(side: Side) -> Self {
         Self { phase: Phase::Stowed, enabled: true, side, aim: Aim::default() }
     }
 
+    /// The rope, while the hook holds.
     pub fn rope(&self) -> Option<&Rope> {
         match &self.phase {
             Phase::Attached(rope) => Some(rope),
@@ -66,6 +63,7 @@ impl Grapple {
         }
     }
 
+    /// The same, to change its length.
     pub fn rope_mut(&mut self) -> Option<&mut Rope> {
         match &mut self.phase {
             Phase::Attached(rope) => Some(rope),
@@ -88,11 +86,11 @@ impl Grapple {
         }
     }
 
-    /// Ties a rope, just taut, from `hand` to `anchor`, which is at `point`.
-    pub(crate) fn attach(&mut self, (anchor, point): (Anchor, Vec3), (feet, hand): (Vec3, Vec3), out: &mut Output) {
+    /// Ties a rope, just taut, between those ends.
+    pub(crate) fn attach(&mut self, tie: Tie, out: &mut Output) {
         self.release(out);
-        self.phase = Phase::Attached(Rope::new(anchor, point, feet, hand));
-        out.tell(Event::HookAttached { side: self.side, point, body: anchor.body });
+        self.phase = Phase::Attached(Rope::new(tie));
+        out.tell(Event::HookAttached { side: self.side, point: tie.point, body: tie.anchor.body });
         out.buzz(self.side, 0.7, 0.06);
     }
 
@@ -130,7 +128,7 @@ impl Grapple {
         }
 
         let is_free = matches!(self.phase, Phase::Stowed | Phase::Returning(_));
-        if is_free && self.enabled && controls.tracked && !controls.busy && !holder.hindered {
+        if is_free && self.enabled && controls.tracked && holder.may_fire {
             self.aim.update(tick, muzzle, controls.trigger.pressed);
             if controls.trigger.pressed {
                 self.fire(tick, muzzle, holder.feet, out);
@@ -146,7 +144,8 @@ impl Grapple {
                 Outcome::Flying => {}
                 Outcome::Caught(body) => {
                     let point = flight.position;
-                    self.attach((Anchor::at(body, tick.body(body).pose, point), point), (holder.feet, hand), out);
+                    let anchor = Anchor::at(body, tick.body(body).pose, point);
+                    self.attach(Tie { anchor, point, feet: holder.feet, hand }, out);
                     self.rope_mut().into_iter().for_each(Rope::mark_as_fired);
                 }
                 Outcome::Missed => {

@@ -2,8 +2,9 @@
 
 mod aim;
 mod bend;
-mod calm;
 pub mod curve;
+mod damping;
+mod holder;
 mod hook;
 mod path;
 mod rope;
@@ -12,8 +13,9 @@ mod solver;
 mod tug;
 
 pub use aim::Target;
-pub(crate) use hook::Holder;
+pub(crate) use holder::Holder;
 pub use hook::{Grapple, Phase};
 pub use path::MOST_BENDS;
 pub use rope::Rope;
+pub(crate) use rope::Tie;
 pub(crate) use solver::pull;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::hook::Holder;
+use super::holder::Holder;
 use super::path::Path;
 use super::tug::Tug;
 use crate::input::Side;
@@ -22,6 +22,17 @@ const MOST_GIVEN: f32 = 1.5;
 /// A rope that has found no way out of a solid for this many seconds lets go.
 const LONGEST_BURIAL: f32 = 0.5;
 
+/// Where a new rope's ends are.
+#[derive(Clone, Copy)]
+pub(crate) struct Tie {
+    pub anchor: Anchor,
+    /// Where the anchor is now.
+    pub point: Vec3,
+    pub feet: Vec3,
+    pub hand: Vec3,
+}
+
+/// A rope whose hook holds.
 #[derive(Clone, Debug)]
 pub struct Rope {
     /// The most that the rope's path may measure.
@@ -52,7 +63,7 @@ pub struct Rope {
 }
 
 impl Rope {
-    pub(super) fn new(anchor: Anchor, point: Vec3, feet: Vec3, hand: Vec3) -> Self {
+    pub(super) fn new(Tie { anchor, point, feet, hand }: Tie) -> Self {
         Self {
             length: hand.distance(point),
             path: Path::new(anchor, point, hand),
@@ -77,14 +88,17 @@ impl Rope {
         self.buried = Some(0.0);
     }
 
+    /// Where the hook was in the last tick.
     pub fn anchor_point(&self) -> Vec3 {
         self.path.anchor_point()
     }
 
+    /// What the hook is fixed to.
     pub fn anchor(&self) -> Anchor {
         self.path.anchor
     }
 
+    /// Whether it is being shortened.
     pub fn is_reeling(&self) -> bool {
         self.reel > 0.0
     }
@@ -108,13 +122,20 @@ impl Rope {
         self.anchor_body.inverse_mass * tick.mass > 1.0
     }
 
+    /// The velocity of an anchor that tows the player, and is not itself pulled about.
+    pub(crate) fn towing_velocity(&self, tick: &Tick) -> Option<Vec3> {
+        (!self.holds_light_prop(tick)).then_some(self.anchor_velocity)
+    }
+
     /// Whether the rope is taking the player up off the ground.
     pub(crate) fn hoists(&self, tick: &Tick, feet: Vec3) -> bool {
         let towards = self.path.pivot() - feet - self.end;
         let is_light = self.holds_light_prop(tick);
         let excess = towards.length() - self.free_length() - tick.tuning.rope_stretch;
         let reels_taut = self.reel > 0.0 && excess > -0.05;
-        !is_light && towards.normalize_or_zero().y > 0.2 && (reels_taut || self.tugged > 0.0 || excess > 0.1)
+        !is_light
+            && tick.frame.height(towards.normalize_or_zero()) > 0.2
+            && (reels_taut || self.tugged > 0.0 || excess > 0.1)
     }
 
     pub(super) fn shift(&mut self, by: Vec3) {
@@ -135,7 +156,8 @@ impl Rope {
         // Game code tied it before the hand's place was known, as in a scene's first frame.
         if let Some(tied_at) = self.tied_at.take().filter(|_| controls.jumped) {
             let (chosen, buried) = ((self.length != tied_at).then_some(self.length), self.buried);
-            *self = Self::new(self.anchor(), last_point, holder.feet - holder.shifted, hand);
+            *self =
+                Self::new(Tie { anchor: self.anchor(), point: last_point, feet: holder.feet - holder.shifted, hand });
             (self.length, self.tied_at, self.buried) = (chosen.unwrap_or(self.length), None, buried);
         }
         let Some(body) = self.path.locate(tick.world) else { return false };
@@ -144,7 +166,7 @@ impl Rope {
         self.anchor_velocity = if body.is_dynamic() { body.velocity_at(self.anchor_point(), tick.dt) } else { moved };
         self.anchor_body = body;
 
-        let reeling = controls.grip.held && !controls.busy;
+        let reeling = controls.grip.held && holder.may_reel;
         self.end -= holder.shifted;
         let span = self.span(holder.feet);
         let is_known = !controls.guessed && !tick.controls.awaits_recenter();

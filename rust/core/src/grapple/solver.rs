@@ -8,7 +8,7 @@ use std::iter::successors;
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::{Grapple, Rope, calm};
+use super::{Grapple, Rope, damping};
 use crate::body::ground::Ground;
 use crate::input::Side;
 use crate::output::Output;
@@ -95,10 +95,11 @@ impl<'a> Link<'a> {
 
 /// Whether the player stands on `body`, on a pile that it is under, or has just hopped up from either.
 fn is_underfoot(tick: &Tick, body: BodyId, feet: Vec3, ground: Option<Ground>) -> bool {
-    let start = ground.map_or(feet, |ground| ground.point) + Vec3::Y * tick.physique.clearance;
-    let next_below = |from: Vec3| tick.world.ray(from, feet - Vec3::Y * DEEPEST_PILE, Filter::Solid);
+    let up = tick.frame.up();
+    let start = ground.map_or(feet, |ground| ground.point) + up * tick.physique.clearance;
+    let next_below = |from: Vec3| tick.world.ray(from, feet - up * DEEPEST_PILE, Filter::Solid);
     let pile = successors(next_below(start), |top| {
-        tick.body(top.body).is_dynamic().then(|| next_below(top.point - Vec3::Y * 0.01)).flatten()
+        tick.body(top.body).is_dynamic().then(|| next_below(top.point - up * 0.01)).flatten()
     });
     ground.is_some_and(|ground| ground.body == body) || pile.take(TALLEST_PILE).any(|hit| hit.body == body)
 }
@@ -116,9 +117,9 @@ pub(crate) fn pull(
     let mut shares_a_body = false;
     if let [Some(left), Some(right)] = &mut ropes {
         shares_a_body = left.anchor().body == right.anchor().body;
-        calm::keep_sag(tick, left, right);
+        damping::keep_sag(tick, left, right);
     }
-    let tightness = calm::tightness(tick, ropes.each_ref().map(Option::as_deref));
+    let tightness = damping::tightness(tick, ropes.each_ref().map(Option::as_deref));
     let mut links: ArrayVec<Link, 2> = Side::BOTH
         .into_iter()
         .zip(ropes)
@@ -134,7 +135,7 @@ pub(crate) fn pull(
     let held = || links.iter().filter(|link| !link.rope.holds_light_prop(tick)).map(|link| link.rope.anchor_velocity);
     if tightness > 0.0 && ground.is_none() && held().count() > 0 {
         let frame = held().sum::<Vec3>() / held().count() as f32;
-        motion.velocity = frame + calm::damped(tick, motion.velocity - frame, tightness);
+        motion.velocity = frame + damping::damped(tick, motion.velocity - frame, tightness);
     }
 
     let mut tugs = [0.0; 2];

@@ -1,68 +1,103 @@
-//! What game code can do to the player between ticks.
+//! What game code can do to the player, between ticks or between a tick's phases.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
-use super::{Memory, Player};
+use super::Player;
+use super::locomotion::Locomotion;
 use crate::body::Physique;
+use crate::body::footsteps::make_noise;
+use crate::character::Character;
+use crate::grapple::Tie;
 use crate::input::{InputFrame, Side};
-use crate::math::Pose;
-use crate::output::Output;
+use crate::math::{Pose, wrap_angle};
+use crate::moves::{Notice, SeatPlace};
+use crate::output::Event;
 use crate::replay::{Header, RopeStart, Start};
 use crate::tick::Motion;
 use crate::tracking::Controls;
+use crate::view::Rig;
 use crate::world::{Anchor, BodyId, World};
 
 impl Player {
     /// Starts afresh with the feet at `to`, looking along its heading. The caller moves the body there
     /// and stops it.
     pub fn teleport(&mut self, to: Pose) {
-        let mut rig = self.memory.rig;
-        rig.yaw = to.heading() - self.controls.head.heading();
-        rig.recenter(&self.controls, &self.tuning);
-        self.memory.forget_surroundings(&mut self.out);
-        self.memory.rig = rig;
-        self.memory.last.position = to.position;
-        self.memory.head.fade = 1.0;
+        self.start_afresh(Motion { position: to.position, velocity: Vec3::ZERO });
+        let Character { rig, frame, head, .. } = &mut self.character;
+        let heading = Pose::new(Vec3::ZERO, frame.rotation().inverse() * to.rotation).heading();
+        rig.yaw = heading - self.inputs.controls.head.heading();
+        rig.recenter(&self.inputs.controls, &self.inputs.tuning);
+        head.fade = 1.0;
+    }
+
+    pub(super) fn teleport_by_arc(&mut self, world: &dyn World, landing: Vec3) {
+        let before = self.character.origin();
+        self.start_afresh(Motion { position: landing, velocity: Vec3::ZERO });
+        (self.character.rig.offset.y, self.character.head.fade) = (0.0, 1.0);
+        self.out.snap_view(Pose::at(self.character.origin().position - before.position));
+        self.out.tell(Event::Teleported);
+        let tick = self.inputs.tick(world, &self.character);
+        make_noise(&tick, landing, tick.tuning.run_speed, &mut self.out);
     }
 
     /// Lets go of the walls and ends a stomp, so that a velocity set by game code is not undone.
     pub fn launched(&mut self) {
-        let memory = &mut self.memory;
-        memory.climber.drop_all(&mut self.out);
-        memory.launched = true;
+        self.notify(Notice::Interrupted);
+        self.locomotion.launched = true;
     }
 
     /// Hands the body to game code, or takes it back.
     pub fn set_external(&mut self, external: bool) {
-        self.memory.external = external;
+        self.locomotion.moves.external.active = external;
         if external {
-            self.memory.climber.drop_all(&mut self.out);
+            self.character.external = true;
+            self.notify(Notice::Interrupted);
         }
+    }
+
+    /// Puts the player in a seat, with no rope or hold, or lets them out with the seat's velocity.
+    pub fn set_seat(&mut self, place: Option<SeatPlace>) {
+        if place.is_some() {
+            self.notify(Notice::Interrupted);
+            self.character.grapples.iter_mut().for_each(|grapple| grapple.stow(&mut self.out));
+        }
+        self.locomotion.moves.seat.take(place);
     }
 
     /// Turns tracking space to `yaw`, for a player who has not begun yet.
     pub fn face(&mut self, yaw: f32) {
-        self.memory.rig.yaw = yaw;
+        self.character.rig.yaw = yaw;
+    }
+
+    /// Turns the view about the head in the next tick, by radians to the left.
+    pub fn turn(&mut self, angle: f32) {
+        self.pending_turn = wrap_angle(self.pending_turn + angle);
+    }
+
+    /// Makes up point along the Y axis of `rotation`. The caller turns gravity to match.
+    pub fn set_frame_rotation(&mut self, rotation: Quat) {
+        self.character.frame.set_rotation(rotation);
     }
 
     /// Ties this hand's rope to `anchor`, which is at `point`.
     pub fn attach(&mut self, side: Side, feet: Vec3, anchor: Anchor, point: Vec3) {
         let hand = self.tracked_hand(side, feet).position;
-        self.memory.grapples[side.index()].attach((anchor, point), (feet, hand), &mut self.out);
+        self.character.grapples[side.index()].attach(Tie { anchor, point, feet, hand }, &mut self.out);
     }
 
+    /// Lets go of this hand's rope, or calls back its hook.
     pub fn release(&mut self, side: Side) {
-        self.memory.grapples[side.index()].release(&mut self.out);
+        self.character.grapples[side.index()].release(&mut self.out);
     }
 
     /// The whole world, and the player with it, has been moved `by`.
     pub fn shift(&mut self, by: Vec3) {
-        let memory = &mut self.memory;
-        memory.last.position += by;
-        memory.footing.shifted();
-        memory.climber.shifted();
-        memory.ways.shift(by);
-        memory.grapples.iter_mut().for_each(|grapple| grapple.shift(by));
+        self.character.motion.position += by;
+        self.character.footing.shifted();
+        self.character.grapples.iter_mut().for_each(|grapple| grapple.shift(by));
+        self.options.shift(by);
+        self.locomotion.crush.forget();
+        self.notify(Notice::WorldShifted);
     }
 
     /// The state with which a recording starts. Whatever it leaves out, [`Self::restart`] forgets.
@@ -71,7 +106,7 @@ impl Player {
             let rope = self.grapple(side).rope()?;
             Some(RopeStart { anchor: rope.anchor_point(), length: rope.length })
         };
-        let rig = self.memory.rig;
+        let rig = self.character.rig;
         Start {
             position: body.position,
             velocity: body.velocity,
@@ -85,18 +120,19 @@ impl Player {
     /// Takes up `start`, and nothing else, so that a recording and its replay begin alike. The caller
     /// sets the body's position and velocity.
     pub fn restart(&mut self, world: &dyn World, header: &Header, first: &InputFrame) {
-        let start = &header.start;
-        self.tuning.adopt(&header.tuning, |_| {});
-        self.memory.forget_surroundings(&mut self.out);
-        self.controls = Controls::holding(first, &header.settings);
-        let standing = Physique::of(&self.tuning, &self.controls);
-        self.physique = Physique { height: standing.clearance + 2.0 * standing.radius, ..standing };
-        self.physique.resize_to(standing, world, start.position);
-        let memory = &mut self.memory;
-        (memory.rig.offset, memory.rig.yaw, memory.rig.lift) = (start.origin_offset, start.yaw, self.controls.lift);
-        memory.rig.forward = start.forward;
-        memory.last = Motion { position: start.position, velocity: start.velocity };
-        (memory.arrived, memory.launched, memory.ways) = (false, true, Default::default());
+        let (start, seat) = (&header.start, self.seat());
+        self.start_afresh(Motion { position: start.position, velocity: start.velocity });
+        self.set_seat(seat);
+        let Self { inputs, character, .. } = self;
+        inputs.tuning.adopt(&header.tuning, |_| {});
+        inputs.controls = Controls::holding(first, &header.settings);
+        character.rig = Rig::default();
+        (character.rig.offset, character.rig.yaw) = (start.origin_offset, start.yaw);
+        (character.rig.lift, character.rig.forward) = (inputs.controls.lift, start.forward);
+        let standing = inputs.full_size(character);
+        inputs.physique = Physique { height: standing.clearance + 2.0 * standing.radius, ..standing };
+        inputs.physique.resize_to(standing, world, start.position);
+        (self.arrived, self.options) = (false, Default::default());
         for (side, rope) in Side::BOTH.into_iter().zip(start.ropes) {
             if let Some(RopeStart { anchor, length }) = rope {
                 self.attach(side, start.position, Anchor::at(BodyId::FIXED, Pose::IDENTITY, anchor), anchor);
@@ -104,19 +140,22 @@ impl Player {
             }
         }
     }
-}
 
-impl Memory {
-    pub(super) fn forget_surroundings(&mut self, out: &mut Output) {
-        self.climber.drop_all(out);
-        self.grapples.iter_mut().for_each(|grapple| grapple.stow(out));
-        *self = Self {
-            state: self.state,
-            external: self.external,
-            launched: true,
-            grapples: self.grapples.clone(),
-            ways: self.ways.afresh(),
-            ..Self::new(Default::default())
-        };
+    fn notify(&mut self, notice: Notice) {
+        self.locomotion.moves.notify(notice, &mut self.character, &mut self.out);
+    }
+
+    /// Forgets the surroundings. The view, the state and what game code has switched stay as they are.
+    fn start_afresh(&mut self, motion: Motion) {
+        self.notify(Notice::Interrupted);
+        self.locomotion.moves.end(&mut self.character, &mut self.out);
+        self.character.grapples.iter_mut().for_each(|grapple| grapple.stow(&mut self.out));
+        let Character { mut frame, state, rig, arbiters, grapples, .. } = std::mem::take(&mut self.character);
+        frame.velocity = Vec3::ZERO;
+        self.character = Character { motion, frame, state, rig, arbiters, grapples, ..Character::default() };
+        self.locomotion = Locomotion::after(&self.locomotion);
+        self.character.external = self.locomotion.moves.external.active;
+        self.options.reset();
+        (self.free_space, self.hands, self.arrived) = (Default::default(), Default::default(), true);
     }
 }

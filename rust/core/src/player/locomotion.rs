@@ -1,204 +1,240 @@
-//! The body's part of a tick: sensors, then the state, then that state's motor, then limits.
+//! The body's part of a tick: sensors, then the winning move, then ropes and collision.
 
 use glam::Vec3;
 
-use super::Memory;
-use crate::body::air;
 use crate::body::contacts::Contacts;
-use crate::body::footsteps::make_noise;
-use crate::body::jump::Foothold;
+use crate::body::crush::CrushSensor;
+use crate::body::exceptions::Cause;
+use crate::body::footsteps::{Footsteps, make_noise};
+use crate::body::impacts::Impacts;
+use crate::character::Character;
 use crate::grapple::{self, Grapple, Holder};
+use crate::hands::{Control, User};
 use crate::input::Side;
-use crate::math::flat;
+use crate::moves::{Constraint, Driven, Moves, ScriptOffer, State};
 use crate::output::{Event, Output};
-use crate::state::{Facts, State};
-use crate::tick::{Motion, Tick};
+use crate::settings::Action;
+use crate::tick::Tick;
+use crate::world::BodyId;
 
 /// A prop that brushes the capsule gives small upward pushes. Only one of this many m/s is a throw.
 const PROP_THROW: f32 = 2.0;
 /// Slower landings than this, in m/s, are silent.
 const SILENT_LANDING: f32 = 0.5;
 
-impl Memory {
-    /// `start` is where the feet were before roomscale moved them.
-    pub(super) fn move_body(&mut self, tick: &Tick, motion: &mut Motion, start: Vec3, out: &mut Output) {
-        let followed = flat(motion.position - start).length();
-        let arriving = motion.velocity;
-        let launched = std::mem::take(&mut self.launched);
-        let hoisted = self.use_hands(tick, motion, start, out);
-        let stood = self.sense_surroundings(tick, motion, hoisted, launched);
-        let mut contacts = self.touching(tick, motion.position);
+#[derive(Clone, Debug, Default)]
+pub(super) struct Locomotion {
+    pub moves: Moves,
+    /// Game code has just set the velocity.
+    pub launched: bool,
+    /// Game code has changed the velocity since the move drove.
+    pub overridden: bool,
+    pub crush: CrushSensor,
+    impacts: Impacts,
+    footsteps: Footsteps,
+    /// The player has landed, and not left the ground since.
+    grounded: bool,
+    /// The script that drove in the last tick.
+    script: Option<u64>,
+    tick: Progress,
+}
 
-        let last_state = self.state;
-        self.choose_state(tick, motion, hoisted || launched, out);
-        let ground = self.footing.ground();
-        self.drive(tick, motion, contacts.steep_slope(), out);
-        if !matches!(self.state, State::Climb) {
-            grapple::pull(tick, &mut self.grapples, motion, ground, out);
-        }
-        motion.velocity = motion.velocity.clamp_length_max(tick.top_speed());
+/// What one phase of a tick leaves for the next.
+#[derive(Clone, Copy, Debug, Default)]
+struct Progress {
+    /// How far roomscale moved the feet.
+    followed: f32,
+    /// The velocity with which the tick began.
+    arriving: Vec3,
+    /// The feet were on the ground before any move drove.
+    stood: bool,
+    driven: Driven,
+}
 
-        contacts.stand_on(ground.map(|ground| ground.normal));
-        let landing = self.footing.below.filter(|_| !self.footing.standing);
-        if let Some(floor) = landing {
-            contacts.add_floor(floor.normal, motion.position.y - floor.height, self.footing.carry);
-        }
-        let wanted = motion.velocity * tick.dt;
-        let blocked = (contacts.allow(wanted) - wanted) / tick.dt;
-        let speed = motion.velocity.distance(self.footing.carry);
-        motion.velocity = (motion.velocity + blocked).clamp_length_max(tick.top_speed());
-        if landing.is_some() && blocked.y > 0.0 {
-            // A floor that rises lifts the feet straight up, which would add to their speed.
-            motion.velocity = self.footing.carry + (motion.velocity - self.footing.carry).clamp_length_max(speed);
-        }
-        self.touches_prop = contacts.touches_prop;
-
-        if stood || (landing.is_some() && blocked.y > 0.0) {
-            self.footing.press_on_prop(tick, motion.velocity - arriving, out);
-        }
-        self.sound_footsteps(tick, *motion, followed, out);
-        if self.state != last_state {
-            out.tell(Event::StateChanged { from: last_state, to: self.state });
-        }
+impl Locomotion {
+    /// A fresh start, which keeps only what game code has asked for.
+    pub fn after(last: &Self) -> Self {
+        let mut fresh = Self { launched: true, grounded: last.grounded, script: last.script, ..Self::default() };
+        fresh.moves.external = last.moves.external;
+        fresh
     }
 
-    /// While time stands still the hands move and the body can't. Ropes and holds store none of that up.
-    pub(super) fn hold_still(&mut self, tick: &Tick, feet: Vec3, start: Vec3) {
-        self.climber.reseat(tick, self.rig.origin(feet));
-        self.grapples.iter_mut().filter_map(Grapple::rope_mut).for_each(|rope| rope.hold_still(feet - start));
-    }
-
-    fn is_roped(&self) -> bool {
-        self.grapples.iter().any(|grapple| grapple.rope().is_some())
-    }
-
-    /// Fires, reels and grips. Returns whether a rope is lifting the player.
-    fn use_hands(&mut self, tick: &Tick, motion: &mut Motion, start: Vec3, out: &mut Output) -> bool {
-        let (feet, origin) = (motion.position, self.rig.origin(motion.position));
-        for side in Side::BOTH {
-            let hindered = self.climber.holds(side) || self.head.cut_off;
-            let holder = Holder { feet, origin, shifted: feet - start, standing: self.footing.standing, hindered };
-            self.grapples[side.index()].update(tick, holder, out);
+    /// `start` is where the feet were before roomscale moved them, and `last_velocity` what the last tick asked for.
+    pub fn sense(
+        &mut self,
+        tick: &Tick,
+        character: &mut Character,
+        start: Vec3,
+        last_velocity: Vec3,
+        out: &mut Output,
+    ) {
+        let shifted = character.motion.position - start;
+        if tick.is_frozen() {
+            // The hands move and the body can't. Ropes and holds store none of that up.
+            character.hands_displaced = true;
+            character.grapples.iter_mut().filter_map(Grapple::rope_mut).for_each(|rope| rope.hold_still(shifted));
+            return;
         }
-        let barred = self.external || self.head.cut_off;
-        let occupied = self.grapples.each_ref().map(|grapple| barred || grapple.rope().is_some());
-        self.climber.update(tick, motion, origin, occupied, out);
-        self.grapples.iter().filter_map(Grapple::rope).any(|rope| rope.hoists(tick, feet))
-    }
+        let (arriving, launched) = (character.motion.velocity, std::mem::take(&mut self.launched));
+        Side::BOTH.into_iter().for_each(|side| use_hand(tick, side, character, shifted, out));
+        self.moves.prepare(tick, character, out);
+        character.hands_displaced = false;
+        let bounced = self.impacts.rebound(&mut character.motion.velocity);
+        let feet = character.motion.position;
+        let hoisted = character.grapples.iter().filter_map(Grapple::rope).any(|rope| rope.hoists(tick, feet));
+        character.pulled_away = hoisted || launched || bounced;
 
-    /// Returns whether the player stands.
-    fn sense_surroundings(&mut self, tick: &Tick, motion: &mut Motion, hoisted: bool, launched: bool) -> bool {
-        let lift = motion.velocity.y - self.last.velocity.y;
-        let thrown = lift > if self.touches_prop && !launched { PROP_THROW } else { 0.01 - tick.fall().y };
-        if thrown && self.footing.standing {
-            // The probe then treats the ground as it would for any player in the air.
-            self.footing.standing = false;
-            self.jumper.lose_foothold();
-        }
-
-        let before = motion.position;
-        self.footing.update(tick, motion, !hoisted && !self.climber.is_active());
-        self.rig.absorb(motion.position - before);
-        let free = !self.footing.standing && !self.climber.is_active();
-        self.walls.sense(tick, *motion, free);
-        self.jumper.observe(tick, self.footing.ground(), self.walls.near, motion.velocity);
-        self.footing.standing
-    }
-
-    fn touching<'a>(&self, tick: &'a Tick, feet: Vec3) -> Contacts<'a> {
-        let mut contacts = Contacts::new(tick, tick.dt);
-        contacts.protect(tick.physique.capsule(feet));
-        if let Some(head) = self.head.guard(tick, self.head_position(tick, feet)) {
-            contacts.protect(head);
-        }
-        contacts
-    }
-
-    /// `pulled_away` is a rope or a launch, either of which ends a wall-run or a stomp.
-    fn choose_state(&mut self, tick: &Tick, motion: &mut Motion, pulled_away: bool, out: &mut Output) {
-        let holding_on = self.climber.is_active();
-        let is_own_master = !self.external && !holding_on;
-        if self.footing.standing {
-            let speed = std::mem::take(&mut self.footing.landing_speed);
-            if self.state != State::Grounded && is_own_master {
-                self.land(tick, motion.position, speed, out);
-            }
-        }
-
-        let standing = self.footing.standing;
-        let jumped = is_own_master.then(|| self.jumper.jump(tick, &mut motion.velocity, standing)).flatten();
-        if let Some(foothold) = jumped {
-            self.footing.standing = false;
-            out.tell(Event::Jumped { off_wall: matches!(foothold, Foothold::Wall(_)) });
-        }
-
-        let offer = self.walls.offer(tick, self.state, motion.velocity, self.wish, self.heading(tick));
-        let stomp_pressed = tick.controls.stomp.pressed;
-        let is_landing = self.footing.below.is_some();
-        self.state = self.state.next(Facts {
-            external: self.external,
-            holding_on,
-            standing: self.footing.standing,
-            jumped: jumped.is_some(),
-            stomp_pressed,
-            stomp_broken: pulled_away || (!is_landing && motion.velocity.y > -0.9 * stomp_speed(tick)),
-            roped: self.is_roped(),
-            can_wall_run: offer.run && !pulled_away,
-            can_wall_slide: offer.slide && !pulled_away,
-        });
-
-        if !self.state.is_on_wall() {
-            let jumped_off = if let Some(Foothold::Wall(wall)) = jumped { Some(wall) } else { None };
-            self.walls.leave(tick, jumped_off);
-        }
-        if self.state == State::Stomp && stomp_pressed {
-            self.grapples.iter_mut().for_each(|grapple| grapple.release(out));
-            self.jumper.lose_foothold();
-        }
-    }
-
-    fn land(&mut self, tick: &Tick, feet: Vec3, speed: f32, out: &mut Output) {
-        let stomped = self.state == State::Stomp;
-        if stomped {
-            self.jumper.stomp_landed(tick);
-        }
-        out.tell(Event::Landed { speed, stomped });
-        if speed > SILENT_LANDING {
-            make_noise(tick, feet, speed, out);
-        }
-    }
-
-    fn drive(&mut self, tick: &Tick, motion: &mut Motion, steep_slope: Option<Vec3>, out: &mut Output) {
-        let (tuning, velocity) = (tick.tuning, &mut motion.velocity);
-        match self.state {
-            State::Grounded => self.footing.run(tick, velocity, self.wish, self.is_roped()),
-            State::Airborne => air::fly(tick, velocity, self.wish, tuning.air_acceleration, steep_slope),
-            State::Swing => air::fly(tick, velocity, self.wish, tuning.swing_acceleration, steep_slope),
-            State::WallRun | State::WallSlide => self.walls.ride(tick, velocity, self.state),
-            State::Stomp => *velocity = Vec3::NEG_Y * stomp_speed(tick),
-            State::Climb => {
-                let origin = self.rig.origin(motion.position);
-                self.climber.drive(tick, motion, origin, out);
-            }
-            State::External => {}
-        }
-        if self.state.is_on_wall() || self.state == State::Climb || self.state == State::External {
-            self.footing.landing_speed = 0.0;
-        }
-    }
-
-    fn sound_footsteps(&mut self, tick: &Tick, motion: Motion, followed: f32, out: &mut Output) {
-        let underfoot = match self.state {
-            _ if self.footing.standing => Some(self.footing.carry),
-            State::WallRun | State::WallSlide => self.walls.near.map(|wall| wall.velocity),
-            State::Climb => Some(self.climber.carry),
-            _ => None,
+        let Character { motion, footing, .. } = character;
+        let least_throw = if character.contacts.prop.is_some() && !launched {
+            PROP_THROW
+        } else {
+            0.01 - tick.frame.height(tick.fall())
         };
-        let (speed, followed) = underfoot.map_or((0.0, 0.0), |carry| (motion.velocity.distance(carry), followed));
-        self.footsteps.advance(tick, motion.position, speed, followed, out);
+        if footing.standing && tick.frame.height(motion.velocity - last_velocity) > least_throw {
+            // The probe then treats the ground as it would for any player in the air.
+            footing.leave();
+        }
+        footing.update(tick, motion, !hoisted && !character.suspended);
+        character.rig.translate(&tick.frame, feet - motion.position);
+        self.tick =
+            Progress { followed: tick.frame.flat(shifted).length(), arriving, stood: footing.standing, ..self.tick };
+        self.land(tick, character, out);
+
+        let Character { motion, footing, walls, .. } = character;
+        walls.sense(tick, *motion, !footing.standing && !character.suspended);
+        walls.steer(tick, character.wish, character.heading, character.state == State::WallRun);
+        character.contacts = Contacts::lasting(tick.dt);
+        character.contacts.protect(tick, tick.physique.capsule(motion.position));
+        if let Some(head) = character.head.guard(tick, character.head_position(tick)) {
+            character.contacts.protect(tick, head);
+        }
+    }
+
+    fn land(&mut self, tick: &Tick, character: &mut Character, out: &mut Output) {
+        if !character.footing.standing {
+            return;
+        }
+        let speed = std::mem::take(&mut character.footing.landing_speed);
+        if self.grounded || character.external {
+            return;
+        }
+        out.tell(Event::Landed { speed, stomped: character.state == State::Stomp });
+        if speed > SILENT_LANDING {
+            make_noise(tick, character.motion.position, speed, out);
+        }
+        character.pulled_away |= character.footing.bounce(tick, &mut character.motion.velocity, speed);
+    }
+
+    pub fn drive(&mut self, tick: &Tick, character: &mut Character, script: Option<ScriptOffer>, out: &mut Output) {
+        if tick.is_frozen() {
+            return;
+        }
+        let from = character.state;
+        self.moves.script.offer = script;
+        self.tick.driven = self.moves.drive(tick, character, out);
+        let driver = script.filter(|_| character.state == State::Script).map(|script| script.id);
+        self.overridden = driver.is_some();
+        let is_new_script = std::mem::replace(&mut self.script, driver) != driver && driver.is_some();
+        if is_new_script {
+            self.moves.jump.forget_press();
+        }
+        if character.state != from || is_new_script {
+            out.tell(Event::StateChanged { from, to: character.state });
+        }
+    }
+
+    pub fn finish(&mut self, tick: &Tick, character: &mut Character, damping: f32, out: &mut Output) {
+        if tick.is_frozen() {
+            return;
+        }
+        let Driven { surface, constraint, .. } = self.tick.driven;
+        let Character { motion, footing, .. } = character;
+        if std::mem::take(&mut self.overridden) {
+            footing.accept(tick, &mut motion.velocity);
+        }
+        character.walls.settle(tick);
+        character.frame.velocity = surface.unwrap_or(character.frame.velocity);
+        if constraint == Constraint::Free {
+            // Relative to the floor, or a lift in water would slide out from under its rider.
+            let floor = footing.ground().map_or(Vec3::ZERO, |_| footing.velocity);
+            motion.velocity -= (motion.velocity - floor) * (damping * tick.dt).min(1.0);
+            grapple::pull(tick, &mut character.grapples, motion, footing.ground(), out);
+        }
+        if constraint != Constraint::Fixed {
+            self.escape_crusher(tick, character, out);
+            self.collide(tick, character, out);
+        }
+        character.exceptions.expire(tick, character.motion.position);
+        character.footing.support = if character.exceptions.any(Cause::CrushingFloor) {
+            Some((tick.frame.up(), BodyId::FIXED))
+        } else {
+            character.contacts.wedge(tick)
+        };
+        self.grounded = character.footing.standing && !character.external;
+
+        let speed = surface.map_or(0.0, |surface| character.motion.velocity.distance(surface));
+        let followed = surface.map_or(0.0, |_| self.tick.followed);
+        self.footsteps.advance(tick, character.motion.position, speed, followed, out);
+    }
+
+    fn escape_crusher(&mut self, tick: &Tick, character: &mut Character, out: &mut Output) {
+        let Character { motion, footing, contacts, .. } = character;
+        let Some(crusher) = self.crush.sense(tick, motion.position, footing, contacts) else { return };
+        let body = crusher.body;
+        let is_floor =
+            footing.below.is_some_and(|ground| ground.body == body) && tick.frame.height(footing.velocity) > 0.0;
+        if is_floor {
+            motion.velocity -= std::mem::take(&mut footing.velocity);
+        }
+        contacts.ignore(body);
+        character.exceptions.add_crusher(tick, crusher, if is_floor { Cause::CrushingFloor } else { Cause::Crusher });
+        out.tell(Event::Crushed { body });
+    }
+
+    fn collide(&mut self, tick: &Tick, character: &mut Character, out: &mut Output) {
+        let Character { motion, footing, contacts, .. } = character;
+        contacts.stand_on(footing.ground().map(|ground| ground.normal));
+        let landing = footing.below.filter(|_| !footing.standing);
+        if let Some(floor) = landing {
+            contacts.add_floor(tick, floor.normal, tick.frame.height(motion.position) - floor.height, footing.velocity);
+        }
+        let free = motion.velocity.clamp_length_max(tick.top_speed());
+        let blocked = (contacts.allow(tick, free * tick.dt) - free * tick.dt) / tick.dt;
+        motion.velocity = (free + blocked).clamp_length_max(tick.top_speed());
+        self.impacts.note(tick, contacts, free, out);
+
+        let touches_down = landing.is_some() && tick.frame.height(blocked) > 0.0;
+        if touches_down {
+            // A floor that rises lifts the feet straight up, which would add to their speed.
+            motion.velocity = footing.velocity
+                + (motion.velocity - footing.velocity).clamp_length_max(free.distance(footing.velocity));
+        }
+        if self.tick.stood || touches_down {
+            footing.press_on_prop(tick, motion.velocity - self.tick.arriving, out);
+        }
     }
 }
 
-fn stomp_speed(tick: &Tick) -> f32 {
-    tick.tuning.stomp_speed.min(tick.top_speed())
+/// Passes one hand's buttons to the script or the grapple that its arbiter gives them to.
+fn use_hand(tick: &Tick, side: Side, character: &mut Character, shifted: Vec3, out: &mut Output) {
+    let origin = character.origin();
+    let (arbiter, grapple) = (&mut character.arbiters[side.index()], &mut character.grapples[side.index()]);
+    for (control, action) in Control::BOTH.into_iter().zip([Action::fire(side), Action::grip(side)]) {
+        // The real button: a script has no rope to toggle or keep.
+        let seen = arbiter.pass_to_script(control, tick.controls.actions.get(action).button);
+        if seen.pressed || seen.released {
+            out.tell(Event::ClaimedButton { side, control, pressed: seen.pressed });
+        }
+    }
+    arbiter.set(User::Rope, grapple.rope().is_some());
+    let holder = Holder {
+        feet: character.motion.position,
+        origin,
+        shifted,
+        standing: character.footing.standing,
+        may_fire: matches!(arbiter.user(Control::Trigger), User::Free | User::Rope) && !character.head.cut_off,
+        may_reel: arbiter.user(Control::Grip) == User::Rope && arbiter.grip_enabled,
+    };
+    grapple.update(tick, holder, out);
+    arbiter.set(User::Rope, grapple.rope().is_some());
 }

@@ -2,44 +2,52 @@
 
 mod commands;
 mod locomotion;
+mod options;
 mod step;
-mod ways;
-
-use std::collections::VecDeque;
+mod view;
 
 use glam::Vec3;
 
+use self::locomotion::Locomotion;
+use self::options::MovementOptions;
+use crate::abilities::Abilities;
 use crate::body::Physique;
-use crate::body::footing::Footing;
-use crate::body::footsteps::Footsteps;
-use crate::body::jump::Jumper;
-use crate::body::wall::Walls;
-use crate::clearing::Lookout;
-use crate::climb::Climber;
+use crate::character::Character;
+use crate::comfort::teleport::Arc;
+use crate::frame::Frame;
+use crate::free_space::FreeSpace;
 use crate::grapple::Grapple;
-use crate::hand::{Hand, HandBody};
+use crate::hands::{Arbiter, Hand, HandBody, User};
 use crate::input::{InputFrame, Side};
 use crate::math::Pose;
+use crate::moves::{SeatPlace, State};
 use crate::output::{Event, Output, Warning};
 use crate::settings::Settings;
-use crate::state::State;
-use crate::tick::Motion;
+use crate::tick::{Motion, Tick};
 use crate::tracking::Controls;
 use crate::tuning::Tuning;
-use crate::view::Rig;
-use crate::view::head::Head;
+use crate::view::torso::Torso;
+use crate::world::{BodyId, World};
 
 /// All that the player is told at the start of a tick.
 #[derive(Clone, Copy, Debug)]
 pub struct Senses<'a> {
+    /// Unchecked, as the devices give it.
     pub input: &'a InputFrame,
+    /// The designer's numbers. Those out of range are not taken.
     pub tuning: &'a Tuning,
+    /// The player's own choices.
     pub settings: &'a Settings,
+    /// The rigid body, as the engine's last step and game code have left it.
     pub body: Motion,
+    /// Left, then right.
     pub hands: [HandBody; 2],
+    /// In kg.
     pub mass: f32,
-    /// Downwards, in m/s².
+    /// Against the player's up, in m/s².
     pub gravity: f32,
+    /// The share of its speed that the body loses each second, as in water.
+    pub damping: f32,
     /// The tick's length in the game's seconds, which is 0 while time stands still.
     pub dt: f32,
     /// Its length in real seconds.
@@ -49,74 +57,88 @@ pub struct Senses<'a> {
 /// Everything that the player remembers from one tick to the next.
 #[derive(Clone, Debug)]
 pub struct Player {
-    controls: Controls,
-    tuning: Tuning,
-    physique: Physique,
+    /// The designer's switches.
+    pub abilities: Abilities,
+    /// Game code has the player crouch, as their own button would.
+    pub crouching: bool,
+    inputs: Inputs,
+    free_space: FreeSpace,
+    character: Character,
+    locomotion: Locomotion,
+    options: MovementOptions,
+    hands: [Hand; 2],
+    torso: Torso,
+    /// The player has just been put somewhere, and the view must be settled on the body.
+    arrived: bool,
+    /// Radians that game code has asked the view to turn by.
+    pending_turn: f32,
     warned: Vec<(&'static str, &'static str)>,
-    memory: Memory,
     out: Output,
 }
 
-/// The part that the systems change, kept apart from what they read.
+/// This tick's [`Senses`], checked. They are kept, since game code may run between the tick's phases.
 #[derive(Clone, Debug)]
-struct Memory {
-    state: State,
-    /// What the last tick asked of the body.
-    last: Motion,
-    wish: Vec3,
-    external: bool,
-    /// The player has just been put somewhere, and the view must be settled on the body.
-    arrived: bool,
-    /// Game code has just set the velocity.
-    launched: bool,
-    touches_prop: bool,
-    lookout: Lookout,
-    rig: Rig,
-    head: Head,
-    footing: Footing,
-    walls: Walls,
-    jumper: Jumper,
-    footsteps: Footsteps,
-    climber: Climber,
-    grapples: [Grapple; 2],
-    hands: [Hand; 2],
-    ways: ways::Ways,
+struct Inputs {
+    controls: Controls,
+    tuning: Tuning,
+    settings: Settings,
+    abilities: Abilities,
+    physique: Physique,
+    hands: [HandBody; 2],
+    mass: f32,
+    damping: f32,
+    dt: f32,
+    real_dt: f32,
 }
 
-impl Memory {
-    fn new(rig: Rig) -> Self {
-        Self {
-            state: State::default(),
-            last: Motion::default(),
-            wish: Vec3::ZERO,
-            external: false,
-            arrived: true,
-            launched: false,
-            touches_prop: false,
-            lookout: Lookout::default(),
-            rig,
-            head: Head::default(),
-            footing: Footing::default(),
-            walls: Walls::default(),
-            jumper: Jumper::default(),
-            footsteps: Footsteps::default(),
-            climber: Climber::default(),
-            grapples: Side::BOTH.map(Grapple::new),
-            hands: Default::default(),
-            ways: Default::default(),
-        }
+impl Inputs {
+    fn tick<'a>(&'a self, world: &'a dyn World, character: &Character) -> Tick<'a> {
+        let Self { controls, tuning, settings, .. } = self;
+        let Self { abilities, physique, mass, dt, real_dt, .. } = *self;
+        let (frame, eye_level) = (character.frame, controls.eye_level() - character.rig.lowered);
+        let physique = Physique { up: frame.up(), ..physique };
+        Tick { world, tuning, settings, controls, abilities, frame, physique, eye_level, dt, real_dt, mass }
+    }
+
+    /// The body's size when nothing is overhead.
+    fn full_size(&self, character: &Character) -> Physique {
+        let eye_level = self.controls.eye_level() - character.rig.lowered;
+        Physique::of(&self.tuning, self.controls.world_scale, eye_level, character.frame.up())
     }
 }
 
 impl Player {
     /// A player whose tracking space is turned by `yaw`.
     pub fn new(yaw: f32) -> Self {
-        let (controls, tuning) = (Controls::default(), Tuning::default());
-        let out = Output { impulses: Vec::with_capacity(32), events: VecDeque::with_capacity(64), ..Output::default() };
-        let mut rig = Rig::default();
-        rig.yaw = yaw;
-        let physique = Physique::of(&tuning, &controls);
-        Self { controls, tuning, physique, warned: Vec::new(), memory: Memory::new(rig), out }
+        let (controls, tuning, mut character) = (Controls::default(), Tuning::default(), Character::default());
+        character.rig.yaw = yaw;
+        let inputs = Inputs {
+            physique: Physique::of(&tuning, controls.world_scale, controls.eye_level(), character.frame.up()),
+            controls,
+            tuning,
+            settings: Settings::default(),
+            abilities: Abilities::default(),
+            hands: [HandBody::ABSENT; 2],
+            mass: 70.0,
+            damping: 0.0,
+            dt: 1.0 / 60.0,
+            real_dt: 1.0 / 60.0,
+        };
+        Self {
+            abilities: Abilities::default(),
+            crouching: false,
+            inputs,
+            free_space: FreeSpace::default(),
+            character,
+            locomotion: Locomotion::default(),
+            options: MovementOptions::default(),
+            hands: Default::default(),
+            torso: Torso::default(),
+            arrived: true,
+            pending_turn: 0.0,
+            warned: Vec::new(),
+            out: Output::with_room(),
+        }
     }
 
     /// Takes the oldest event that has not been told yet.
@@ -124,17 +146,19 @@ impl Player {
         self.out.events.pop_front()
     }
 
+    /// What the player is doing.
     pub fn state(&self) -> State {
-        self.memory.state
+        self.character.state
     }
 
+    /// The last tick's input, checked.
     pub fn controls(&self) -> &Controls {
-        &self.controls
+        &self.inputs.controls
     }
 
     /// The tuning in force: the last good value of each number.
     pub fn tuning(&self) -> &Tuning {
-        &self.tuning
+        &self.inputs.tuning
     }
 
     /// What the last step returned.
@@ -142,55 +166,104 @@ impl Player {
         &self.out
     }
 
+    /// The body's present size.
     pub fn physique(&self) -> Physique {
-        self.physique
+        Physique { up: self.character.frame.up(), ..self.inputs.physique }
     }
 
-    pub fn rig(&self) -> &Rig {
-        &self.memory.rig
+    /// Up, gravity and the velocity of what the player rides.
+    pub fn frame(&self) -> &Frame {
+        &self.character.frame
     }
 
+    /// The feet and their velocity, as far as this tick has got.
+    pub fn motion(&self) -> Motion {
+        self.character.motion
+    }
+
+    /// Tracking space in the world, for feet that are at `feet`.
+    pub fn origin(&self, feet: Vec3) -> Pose {
+        self.character.rig.origin(&self.character.frame, feet)
+    }
+
+    /// The eyes, in the world.
     pub fn head(&self, feet: Vec3) -> Pose {
-        self.memory.rig.origin(feet) * self.controls.head
+        self.origin(feet) * self.controls().head
+    }
+
+    /// The chest in tracking space, for a head that is at `head` in it.
+    pub fn torso(&self, head: Pose) -> Pose {
+        self.torso.pose(head, self.controls().world_scale)
+    }
+
+    /// How far the player has walked from their body, horizontally and in the world.
+    pub fn roomscale_offset(&self) -> Vec3 {
+        self.character.rig.torso(self.frame(), self.controls(), self.tuning())
     }
 
     /// Where the controller is, which the physics hand may not have reached.
     pub fn tracked_hand(&self, side: Side, feet: Vec3) -> Pose {
-        self.memory.rig.origin(feet) * self.controls.hands[side.index()].grip_pose
+        self.origin(feet) * self.controls().hands[side.index()].grip_pose
     }
 
     /// How black the view is, from 0 to 1.
     pub fn fade(&self) -> f32 {
-        self.memory.head.fade
+        self.character.head.fade
     }
 
     /// Where the player asks to go: horizontal, in the world, and no longer than 1.
     pub fn wish(&self) -> Vec3 {
-        self.memory.wish
+        self.character.wish
     }
 
+    /// While the player stands.
     pub fn ground_normal(&self) -> Option<Vec3> {
-        self.memory.footing.ground().map(|ground| ground.summed_normal)
+        self.character.footing.ground().map(|ground| ground.summed_normal)
     }
 
+    /// What the player stands on.
+    pub fn ground_body(&self) -> Option<BodyId> {
+        self.character.footing.ground().map(|ground| ground.body)
+    }
+
+    /// Of the closest wall that could be run on.
     pub fn wall_normal(&self) -> Option<Vec3> {
-        self.memory.walls.near.map(|wall| wall.normal)
+        self.character.walls.near.map(|wall| wall.normal)
     }
 
+    /// The seat that the player is in.
+    pub fn seat(&self) -> Option<SeatPlace> {
+        self.locomotion.moves.seat.place
+    }
+
+    /// The teleport arc, while the player aims it.
+    pub fn teleport_arc(&self) -> Option<&Arc> {
+        self.options.teleporter.arc.as_ref()
+    }
+
+    /// One hand's grapple.
     pub fn grapple(&self, side: Side) -> &Grapple {
-        &self.memory.grapples[side.index()]
+        &self.character.grapples[side.index()]
     }
 
+    /// The same, to switch it off or to pay out rope.
     pub fn grapple_mut(&mut self, side: Side) -> &mut Grapple {
-        &mut self.memory.grapples[side.index()]
+        &mut self.character.grapples[side.index()]
     }
 
+    /// Who has one hand. Game code's switches and claims are set here.
+    pub fn arbiter_mut(&mut self, side: Side) -> &mut Arbiter {
+        &mut self.character.arbiters[side.index()]
+    }
+
+    /// One physics hand.
     pub fn hand(&self, side: Side) -> &Hand {
-        &self.memory.hands[side.index()]
+        &self.hands[side.index()]
     }
 
+    /// Whether this hand holds a wall or a ledge.
     pub fn is_gripping(&self, side: Side) -> bool {
-        self.memory.climber.holds(side)
+        self.character.arbiters[side.index()].has(User::Hold)
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::body::contacts::SKIN;
-use crate::math::{flat, ramp};
+use crate::math::ramp;
 use crate::tick::Tick;
 use crate::world::{Capsule, Filter};
 
@@ -22,6 +22,8 @@ pub struct Head {
     pub obscured: f32,
     /// Something solid lies between the body and the head.
     pub cut_off: bool,
+    /// A crusher is passing through the player.
+    pub crushed: bool,
 }
 
 impl Head {
@@ -35,14 +37,16 @@ impl Head {
         let (world, radius) = (tick.world, tick.physique.head_radius);
         let neck = tick.physique.capsule(feet).nearest_on_axis(head);
         let is_fixed = |body| !tick.body(body).is_dynamic();
+        // The body passes through a crusher, but the eyes must not see its inside.
+        let filter = if self.crushed { Filter::Hand } else { Filter::Solid };
         self.cut_off = neck.distance(head) > tick.physique.radius
             && world.ray(neck, head, Filter::Solid).is_some_and(|hit| is_fixed(hit.body));
         let nearness = world
-            .overlap(Capsule::sphere(head, radius * FADE_STARTS), Filter::Solid)
+            .overlap(Capsule::sphere(head, radius * FADE_STARTS), filter)
             .filter(|hit| is_fixed(hit.body))
             .map_or(0.0, |hit| ramp(-hit.distance, 0.0, radius * (FADE_STARTS - FADE_ENDS)));
         let lean = tick.scaled(tick.tuning.ledge_lean.max(tick.tuning.follow_distance_still) + STRAY_FADE);
-        let strayed = ramp(flat(head - feet).length(), lean, lean + tick.scaled(STRAY_FADE));
+        let strayed = ramp(tick.frame.flat(head - feet).length(), lean, lean + tick.scaled(STRAY_FADE));
         self.obscured = if self.cut_off { 1.0 } else { nearness.max(strayed) };
     }
 
@@ -55,7 +59,7 @@ impl Head {
     /// A step of at most `distance` that brings an obscured head back to where its body keeps it clear.
     pub fn way_out(&self, tick: &Tick, feet: Vec3, head: Vec3, distance: f32) -> Vec3 {
         let sheltered = tick.physique.radius + SKIN - tick.physique.head_radius * FADE_STARTS;
-        let way = flat(feet - head);
+        let way = tick.frame.flat(feet - head);
         if self.obscured > 0.0 {
             way.clamp_length_max((way.length() - sheltered + 0.01).clamp(0.0, distance))
         } else {

@@ -1,9 +1,11 @@
 //! The view: where tracking space sits, how the body follows the head, and when the view goes black.
 
-mod glide;
+pub(crate) mod crouch;
 pub(crate) mod head;
+mod interpolation;
 mod rig;
 pub(crate) mod roomscale;
+pub(crate) mod torso;
 
-pub use glide::Glide;
-pub use rig::Rig;
+pub use interpolation::Interpolation;
+pub(crate) use rig::Rig;

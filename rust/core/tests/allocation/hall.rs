@@ -1,11 +1,11 @@
 //! The player in a hall of three endless planes, whose queries cost almost nothing: what is left is the core.
 
-use freerun_core::hand::HandBody;
+use freerun_core::hands::HandBody;
 use freerun_core::input::{HandInput, InputFrame};
 use freerun_core::math::Pose;
+use freerun_core::moves::State;
 use freerun_core::player::{Player, Senses};
 use freerun_core::settings::Settings;
-use freerun_core::state::State;
 use freerun_core::tick::Motion;
 use freerun_core::tuning::Tuning;
 use freerun_core::world::Capsule;
@@ -73,7 +73,18 @@ impl Run {
     pub fn tick(&mut self) {
         let (input, tuning, settings) = (&self.input, &Tuning::DEFAULT, &Settings::DEFAULT);
         let (body, hands) = (self.body, self.hands);
-        let senses = Senses { input, tuning, settings, body, hands, mass: 70.0, gravity: 9.8, dt: DT, real_dt: DT };
+        let senses = Senses {
+            input,
+            tuning,
+            settings,
+            body,
+            hands,
+            mass: 70.0,
+            gravity: 9.8,
+            damping: 0.0,
+            dt: DT,
+            real_dt: DT,
+        };
         let out = self.player.step(&HALL, &senses);
         self.body = Motion { position: out.position + out.velocity * DT, velocity: out.velocity };
         for (hand, out) in self.hands.iter_mut().zip(&out.hands) {

@@ -4,7 +4,7 @@ mod hall;
 mod planes;
 
 use freerun_core::math::Pose;
-use freerun_core::state::State;
+use freerun_core::moves::State;
 use glam::{Quat, Vec2, vec3};
 
 use self::hall::{Activity, Run};

@@ -1,6 +1,6 @@
 //! A world of endless planes, whose queries cost almost nothing and never allocate.
 
-use freerun_core::world::{Body, BodyId, Capsule, Filter, Hit, Surface, World};
+use freerun_core::world::{Bodies, Body, BodyId, Capsule, Filter, Hit, Material, Surface, World};
 use glam::Vec3;
 
 /// A point and the normal of each.
@@ -26,6 +26,14 @@ impl World for Planes {
             })
         });
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    fn bodies_in(&self, shape: Capsule, filter: Filter) -> Bodies {
+        self.overlap(shape, filter).filter(|_| filter != Filter::Moving).map(|hit| hit.body).into_iter().collect()
+    }
+
+    fn material(&self, _: BodyId) -> Material {
+        Material::default()
     }
 
     fn body(&self, _: BodyId) -> Option<Body> {

@@ -1,4 +1,4 @@
-use freerun_core::hand::HandBody;
+use freerun_core::hands::HandBody;
 use freerun_core::input::InputFrame;
 use freerun_core::math::Pose;
 use freerun_core::output::Event;
@@ -34,7 +34,18 @@ fn no_way_of_moving_allocates() {
             let (input, tuning, settings, hands) = (&input, &tuning, &settings, [HandBody::ABSENT; 2]);
             let out = player.step(
                 &FLOOR,
-                &Senses { input, tuning, settings, body, hands, mass: 70.0, gravity: 9.8, dt, real_dt: dt },
+                &Senses {
+                    input,
+                    tuning,
+                    settings,
+                    body,
+                    hands,
+                    mass: 70.0,
+                    gravity: 9.8,
+                    damping: 0.0,
+                    dt,
+                    real_dt: dt,
+                },
             );
             body = Motion { position: out.position + out.velocity * dt, velocity: out.velocity };
             fastest = fastest.max(body.velocity.length());

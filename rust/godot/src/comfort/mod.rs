@@ -10,7 +10,6 @@ use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
 use godot::classes::{Material, Mesh, MeshInstance3D, Shader, ShaderMaterial, StandardMaterial3D, XrOrigin3D};
 use godot::prelude::*;
-#[expect(unused_imports, reason = "the player's fade is about to use it")]
 pub use own_view::keep_from_spectators;
 
 /// The shaders are part of the library, so that no export filter or moved folder can lose them.

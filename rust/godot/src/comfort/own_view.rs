@@ -10,7 +10,6 @@ pub const OWN_VIEW_LAYER: u32 = 1 << 20;
 
 /// Shows `mesh` to `camera`, and to no camera that has the default cull mask. Call it in each frame that the mesh is
 /// visible, since a game may set the camera's mask at any time.
-#[expect(dead_code, reason = "the player's fade is about to use it")]
 pub fn keep_from_spectators(mesh: &mut VisualInstance3D, camera: &mut Camera3D) {
     // Any layers but the default one are the game's own choice.
     if mesh.get_layer_mask() == 1 {

@@ -103,7 +103,7 @@ impl FreerunSpeedLines {
         if let Some(overlay) = &mut self.overlay
             && let Some(dt) = overlay.observe(&mut node, &self.settings)
         {
-            overlay.show(overlay.motion.rush() * overlay.link.values.speed_lines, dt);
+            overlay.show(overlay.motion.speed_line_strength() * overlay.link.values.speed_lines, dt);
             if overlay.strength.0 > 0.0 {
                 self.slipstream.advance(overlay.motion.velocity, dt);
                 let stream = Basis::from_quaternion(self.slipstream.rotation.engine()) * overlay.world_scale;

@@ -1,5 +1,5 @@
 use freerun_core::input::Side;
-use freerun_core::state::State;
+use freerun_core::moves::State;
 use freerun_net::avatar::{Figure, Hand, Playback, Rope, Sender};
 use godot::classes::SceneMultiplayer;
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
@@ -10,8 +10,9 @@ use godot::prelude::*;
 use super::puppet::Puppet;
 use super::{keep_running, local_player};
 use crate::convert::ToGlam;
+use crate::deferred::defer;
 use crate::player::FreerunPlayer;
-use crate::support::{defer, in_editor, name, warnings};
+use crate::support::{in_editor, name, warnings};
 
 /// One player of a multiplayer game, as the others see them. Its origin is at the feet.
 ///
@@ -153,7 +154,7 @@ impl FreerunAvatar {
         let figure = self.playback.advance(self.base().get_process_delta_time());
         let state = figure.as_ref().map(|figure| figure.state);
         if std::mem::replace(&mut self.state, state) != state {
-            defer(self.base().instance_id(), announce_state);
+            defer(&self.to_gd(), announce_state);
         }
         if let Some(figure) = figure {
             self.puppet.pose(&mut self.base().clone(), &figure);
@@ -177,15 +178,13 @@ fn rewire<T: Inherits<Object>>(
 }
 
 /// Showing a node runs users' handlers too, so that also waits until nothing is borrowed.
-fn announce_state(id: InstanceId) {
-    let find = || Gd::<FreerunAvatar>::try_from_instance_id(id).ok();
-    let Some(mut avatar) = find() else { return };
+fn announce_state(mut avatar: Gd<FreerunAvatar>) {
     let to = avatar.bind().state;
     let from = std::mem::replace(&mut avatar.bind_mut().announced, to);
     if from.is_some() != to.is_some() {
         avatar.set_visible(to.is_some());
     }
-    if let Some(mut avatar) = find().filter(|_| from != to) {
+    if from != to && avatar.is_instance_valid() {
         avatar.emit_signal(name!("state_changed"), vslice![state_name(from), state_name(to)]);
     }
 }
@@ -201,7 +200,7 @@ fn figure_of(player: &FreerunPlayer) -> Figure {
         let bends = grapple.rope().into_iter().flat_map(|rope| rope.points().rev().take(rope.points().count() - 1));
         let slack = grapple.rope().map_or(0.0, |rope| rope.length - rope.span(feet));
         Hand {
-            pose: core.rig().origin(feet) * core.hand(side).drawn(controls.grip_pose),
+            pose: core.origin(feet) * core.hand(side).drawn(controls.grip_pose),
             hidden: !controls.tracked,
             gripping: core.is_gripping(side),
             rope: grapple.hook().map(|hook| Rope::new(bends, hook, slack)).unwrap_or_default(),

@@ -142,7 +142,7 @@ fn status(tree: &Gd<SceneTree>, seconds: f64) -> Status {
     let player = local_player(tree).map(|node| {
         let player = node.bind();
         PlayerStatus {
-            state: player.core.state().name().into(),
+            state: player.get_state().to_string(),
             // The body stays put while the player walks about near it.
             position: player.core.head(player.feet()).position.with_y(player.feet().y),
             speed: node.get_linear_velocity().length(),

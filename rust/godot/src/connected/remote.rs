@@ -119,7 +119,7 @@ impl Targets {
     }
 
     pub fn values(&self) -> Values {
-        let tuning = self.tuning.as_ref().map(|tuning| tuning.bind().values);
+        let tuning = self.tuning.as_ref().map(|tuning| tuning.bind().values());
         Values { settings: self.settings.bind().values(), tuning: tuning.unwrap_or_default() }
     }
 
@@ -128,7 +128,7 @@ impl Targets {
             // As a preview, it is never saved as the player's choice.
             (Knob::Setting(field), ..) => self.settings.bind_mut().change(|profile| profile.preview(field, value)),
             (Knob::Tuning(field), Value::Number(number), Some(tuning)) => {
-                (field.set)(&mut tuning.bind_mut().values, number)
+                tuning.bind().change(|values| (field.set)(values, number))
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use freerun_core::input::Side;
 use godot::prelude::*;
 
-use crate::support::defer;
+use crate::deferred::defer;
 
 #[derive(Clone, Copy)]
 pub enum Reason {
@@ -59,7 +59,7 @@ impl Claim {
     /// For a node that is leaving `tree`: the next scene must not find it paused.
     pub fn release(&mut self, tree: Gd<SceneTree>) {
         if std::mem::take(self).0[Reason::Pause.index()] {
-            defer(tree.instance_id(), |id| Gd::try_from_instance_id(id).into_iter().for_each(settle_pause));
+            defer(&tree, settle_pause);
         }
     }
 

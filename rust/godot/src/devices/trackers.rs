@@ -1,8 +1,5 @@
 //! The XR trackers, whether OpenXR or a script feeds them.
 
-use std::cell::OnceCell;
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use freerun_core::input::Side;
 use freerun_core::math::Pose;
 use freerun_core::settings::{Controller, Settings};
@@ -10,12 +7,14 @@ use glam::Vec2;
 use godot::classes::xr_pose::TrackingConfidence;
 use godot::classes::{Input, OpenXrInterface, XrPose, XrPositionalTracker, XrServer};
 use godot::prelude::*;
+use std::cell::OnceCell;
 
 use crate::convert::ToGlam;
+use crate::epoch::Epoch;
 use crate::support::name;
 
 /// Counts the trackers' comings, goings and changes of profile, so that they need not be looked up in every frame.
-static EPOCH: AtomicU64 = AtomicU64::new(1);
+static EPOCH: Epoch = Epoch::new();
 
 /// The OpenXR interface, whether or not it has started.
 pub fn openxr() -> Option<Gd<OpenXrInterface>> {
@@ -41,7 +40,7 @@ pub fn note_tracker_change(node: &Gd<impl Inherits<Node>>) {
             hand.connect("profile_changed", &handler);
         }
     }
-    EPOCH.fetch_add(1, Ordering::Relaxed);
+    EPOCH.advance();
 }
 
 /// What has been found of one device. Casting a tracker and finding its poses cost more than reading them.
@@ -68,7 +67,7 @@ pub struct Trackers {
 
 impl Tracker {
     fn refresh(&mut self, name: &StringName) {
-        let epoch = EPOCH.load(Ordering::Relaxed);
+        let epoch = EPOCH.now();
         if self.epoch != epoch {
             let found = XrServer::singleton().get_tracker(name);
             let device = found.and_then(|found| found.try_cast::<XrPositionalTracker>().ok());

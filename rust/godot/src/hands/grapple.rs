@@ -7,14 +7,26 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{CpuParticles3D, INode3D};
 use godot::prelude::*;
 
-use super::{FreerunRope, Membership, NO_PLAYER, Shown, scaled};
+use super::drawing::{Shown, scaled};
+use super::membership::{Membership, NO_PLAYER, PARTS, Part, wearer_above};
+use super::rope::FreerunRope;
 use crate::convert::{ToEngine, ToGlam};
-use crate::player::FreerunPlayer;
-use crate::player::space::bodies;
-use crate::support::{Weak, ancestor, child, in_editor, refuse, warnings};
+use crate::space::bodies;
+use crate::support::{Weak, child, in_editor, refuse, warnings};
 
 /// No rope is longer than this many metres.
 const LONGEST: f32 = 1e4;
+
+/// How a grapple is seen in one frame.
+#[derive(Clone, Copy)]
+pub struct GrappleView {
+    /// In tracking space.
+    pub muzzle: Pose,
+    pub world_scale: f32,
+    pub tracked: bool,
+    /// How far this frame is between the last two ticks.
+    pub fraction: f32,
+}
 
 /// One hand's grapple. Its trigger fires and holds the hook, and its grip reels in.
 ///
@@ -28,8 +40,9 @@ pub struct FreerunGrapple {
     side: i32,
     /// While off, the trigger does nothing. [method attach] and [method release] still work.
     #[export]
+    #[var(set)]
     #[init(val = true)]
-    enabled: bool,
+    pub(crate) enabled: bool,
     /// The most that the rope may measure, in metres, or 0 when not attached. Raise it to pay out rope.
     #[var(get, set)]
     rope_length: PhantomVar<f32>,
@@ -42,8 +55,9 @@ pub struct FreerunGrapple {
     flight: Option<(Vec3, Vec3)>,
     /// The body that was last hooked, and its node.
     anchor: (BodyId, Weak<Node3D>),
-    /// The rope's slack and strain in the last tick.
-    tension: (f32, f32),
+    /// The rope's spare metres in the last tick.
+    slack: f32,
+    strain: f32,
     floor: Option<f32>,
     shown: Shown,
     hook_is_out: Shown,
@@ -57,19 +71,13 @@ impl INode3D for FreerunGrapple {
         match what {
             Node3DNotification::ENTER_TREE if !in_editor() => {
                 let node = self.base().clone().upcast();
-                if let Some((mut player, side)) = self.membership.join(&node, self.side) {
-                    player.bind_mut().parts.grapples[side.index()] = Weak::to(Some(&self.to_gd()));
-                }
+                self.membership.join(Part::Grapple, self.base().clone(), self.side);
                 self.rope = Weak::to(child(&node).as_ref());
                 self.hook = Weak::to(node.try_get_node_as("Hook").as_ref());
                 self.reticle = Weak::to(node.try_get_node_as("Reticle").as_ref());
             }
             Node3DNotification::EXIT_TREE => {
-                if let Some((mut player, side)) = self.membership.leave() {
-                    let next =
-                        Membership::successor(&player, side, self.base().instance_id(), |it: &Self| &it.membership);
-                    player.bind_mut().parts.grapples[side.index()] = next;
-                }
+                self.membership.leave(Part::Grapple, self.base().instance_id(), |it: &Self| &it.membership);
             }
             _ => {}
         }
@@ -78,7 +86,7 @@ impl INode3D for FreerunGrapple {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let node = self.base().clone().upcast();
         warnings([
-            (ancestor::<FreerunPlayer>(&node).is_none(), NO_PLAYER),
+            (wearer_above(&node).is_none(), NO_PLAYER),
             (child::<FreerunRope>(&node).is_none(), "Add a FreerunRope child, or the rope won't be seen."),
         ])
     }
@@ -109,7 +117,7 @@ impl FreerunGrapple {
         let Some((mut player, side)) = self.membership.get() else {
             return self.refuse("attach", "it is not below a FreerunPlayer");
         };
-        let mut player = player.bind_mut();
+        let mut player = player.dyn_bind_mut();
         let (feet, point) = (player.feet(), point.glam());
         let (id, pose) = match &body {
             Some(body) if body.is_inside_tree() => (bodies::id_of(body), body.get_global_transform().glam()),
@@ -119,18 +127,18 @@ impl FreerunGrapple {
         if !(pose.is_finite() && point.distance(feet) < LONGEST) {
             return self.refuse("attach", format!("{point} is not a point within {LONGEST} m"));
         }
-        player.core.attach(side, feet, Anchor::at(id, pose, point), point);
+        player.core().attach(side, feet, Anchor::at(id, pose, point), point);
         self.anchor = (id, Weak::to(body.as_ref()));
-        player.announce_attachment(body.as_ref());
+        player.announce_about(body.as_ref());
     }
 
     /// Lets go of the rope, or calls back a hook in flight. The player keeps their velocity.
     #[func]
     fn release(&self) {
         if let Some((mut player, side)) = self.membership.get() {
-            let mut player = player.bind_mut();
-            player.core.release(side);
-            player.announce_events();
+            let mut player = player.dyn_bind_mut();
+            player.core().release(side);
+            player.announce_about(None);
         }
     }
 
@@ -143,14 +151,14 @@ impl FreerunGrapple {
     /// Where a hook fired now would land, as a Vector3, or null.
     #[func]
     fn get_target(&self) -> Variant {
-        let target = self.membership.get().and_then(|(player, side)| player.bind().core.grapple(side).target());
+        let target = self.with_grapple(|grapple| grapple.target());
         target.map_or(Variant::nil(), |target| target.point.engine().to_variant())
     }
 
     /// The hook's position, then each edge that the rope is wrapped round. Empty while the hook is stowed.
     #[func]
     fn get_rope_path(&self) -> PackedVector3Array {
-        let hook = || self.membership.get().and_then(|(player, side)| player.bind().core.grapple(side).hook());
+        let hook = || self.with_grapple(|grapple| grapple.hook());
         let path = |rope: &mut Rope| {
             let hook = self.anchor_node(rope).map(|node| rope.anchor().point_on(node.get_global_transform().glam()));
             [hook.unwrap_or(rope.anchor_point())]
@@ -177,6 +185,12 @@ impl FreerunGrapple {
     }
 
     #[func]
+    fn set_enabled(&mut self, enabled: bool) {
+        self.enabled = enabled;
+        PARTS.advance();
+    }
+
+    #[func]
     fn get_rope_length(&self) -> f32 {
         self.with_rope(|rope| rope.length).unwrap_or(0.0)
     }
@@ -192,9 +206,13 @@ impl FreerunGrapple {
 }
 
 impl FreerunGrapple {
-    fn with_rope<T>(&self, action: impl FnOnce(&mut Rope) -> T) -> Option<T> {
+    fn with_grapple<T>(&self, action: impl FnOnce(&mut Grapple) -> Option<T>) -> Option<T> {
         let (mut player, side) = self.membership.get()?;
-        player.bind_mut().core.grapple_mut(side).rope_mut().map(action)
+        action(player.dyn_bind_mut().core().grapple_mut(side))
+    }
+
+    fn with_rope<T>(&self, action: impl FnOnce(&mut Rope) -> T) -> Option<T> {
+        self.with_grapple(|grapple| grapple.rope_mut().map(action))
     }
 
     /// The node that the hook is fixed to. It may have moved since the last tick.
@@ -208,9 +226,8 @@ impl FreerunGrapple {
     }
 
     /// Takes note of a tick's result.
-    pub(crate) fn follow(&mut self, grapple: &mut Grapple, feet: Vec3, is_standing: bool) {
+    pub(crate) fn follow(&mut self, grapple: &Grapple, feet: Vec3, is_standing: bool) {
         self.floor = is_standing.then_some(feet.y);
-        grapple.enabled = self.enabled;
         if let Some(body) = grapple.rope().map(|rope| rope.anchor().body).filter(|&body| body != self.anchor.0) {
             self.anchor = (body, Weak::to(bodies::node_of(body).as_ref()));
         }
@@ -219,7 +236,7 @@ impl FreerunGrapple {
             None if grapple.rope().is_some() => (hook, hook),
             None => (self.base().get_global_position().glam(), hook),
         });
-        self.tension = grapple.rope().map_or((0.0, 0.0), |rope| {
+        (self.slack, self.strain) = grapple.rope().map_or((0.0, 0.0), |rope| {
             let span = rope.span(feet);
             (rope.length - span, strain(span, rope.length))
         });
@@ -238,13 +255,11 @@ impl FreerunGrapple {
         }
     }
 
-    /// `muzzle` is in tracking space, and `fraction` is how far this frame is between the last two ticks.
-    pub(crate) fn draw(this: &mut Gd<Self>, grapple: &Grapple, muzzle: Pose, view: (f32, bool, f32)) {
-        this.set_transform(scaled(muzzle, view.0));
-        this.bind_mut().draw_parts(grapple, view);
+    pub(crate) fn place(this: &mut Gd<Self>, view: GrappleView) {
+        this.set_transform(scaled(view.muzzle, view.world_scale));
     }
 
-    fn draw_parts(&mut self, grapple: &Grapple, (world_scale, tracked, fraction): (f32, bool, f32)) {
+    pub(crate) fn draw(&mut self, grapple: &Grapple, GrappleView { world_scale, tracked, fraction, .. }: GrappleView) {
         let visible = (tracked && self.enabled) || grapple.hook().is_some();
         if self.shown.changes_to(visible) {
             self.base_mut().set_visible(visible);
@@ -292,7 +307,7 @@ impl FreerunGrapple {
                 Phase::Returning(_) => 0.35,
                 _ => 0.0,
             };
-            let (slack, strain) = self.tension;
+            let Self { slack, strain, .. } = *self;
             rope.bind_mut().draw(&path, Shape { slack, whip, forward: start.forward(), floor: self.floor }, strain);
         }
     }

@@ -17,7 +17,6 @@ mod texture_folders;
 mod trigger;
 
 use godot::prelude::*;
-#[allow(unused_imports)]
 pub use platform::FreerunPlatform;
 
 /// Has the editor ask for a node's warnings again, once the change that is under way has been made.

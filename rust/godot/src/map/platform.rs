@@ -102,7 +102,6 @@ impl FreerunPlatform {
 
     /// For a player whom this tick's move would crush: undoes that move and reverses. Call it before the physics step.
     /// Further calls do nothing until the platform has backed off.
-    #[allow(dead_code)]
     pub(crate) fn turn_back(&mut self) {
         let trip = self.trip();
         if self.progress.has_just_turned(&trip) || !self.base().is_inside_tree() || !self.base().can_process() {

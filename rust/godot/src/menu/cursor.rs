@@ -1,4 +1,4 @@
-//! Turns strokes into the mouse events that Godot's controls understand.
+//! Turns the pointers' state into the mouse events that Godot's controls understand.
 //! Any event may run a game's handler that frees anything, so each use of a node is checked.
 
 use freerun_core::comfort::pointers::Press;

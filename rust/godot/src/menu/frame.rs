@@ -12,6 +12,7 @@ use super::menu_button::MenuButton;
 use super::node::FreerunMenu;
 use super::parts::Parts;
 use super::session::Outcome;
+use crate::deferred::defer;
 use crate::devices::{Desk, Trackers, real_frame_seconds};
 use crate::groups;
 use crate::support::refuse;
@@ -35,8 +36,8 @@ impl FreerunMenu {
     }
 
     fn invite_extensions(&mut self) {
-        self.run_deferred_gd(|this| {
-            if let Some(mut tree) = this.is_instance_valid().then(|| this.get_tree_or_null()).flatten() {
+        defer(&self.to_gd(), |this| {
+            if let Some(mut tree) = this.get_tree_or_null() {
                 tree.call_group(groups::MENU_EXTENSIONS, "menu_added", vslice![this]);
             }
         });
@@ -87,7 +88,7 @@ impl FreerunMenu {
         button.borrow_mut().read();
         let toggled = std::mem::take(&mut button.borrow_mut().pressed) && self.use_menu_button;
         if toggled || self.is_open || self.in_session {
-            self.run_deferred_gd(move |this| Self::run_session(this, toggled));
+            defer(&self.to_gd(), move |this| Self::run_session(this, toggled));
         } else {
             self.base_mut().set_process_internal(false);
         }

@@ -182,17 +182,18 @@ impl Session {
                 grip: self.hand_buttons.is_down(Action::grip(side)),
             })
         });
-        let stroke = self.pointers.update(hands, size);
+        let pointer = self.pointers.update(hands, size);
         for (side, hand) in Side::BOTH.into_iter().zip(hands) {
-            let attends = hand.is_some_and(|hand| hand.attends(size)) || (stroke.down && self.pointers.side == side);
+            let is_in_use =
+                hand.is_some_and(|hand| hand.is_aiming_at(size)) || (pointer.down && self.pointers.side == side);
             let busy_for = &mut self.busy_for[side.index()];
-            *busy_for = if attends { LINGER } else { *busy_for - context.dt };
+            *busy_for = if is_in_use { LINGER } else { *busy_for - context.dt };
             self.claim.set(Reason::Hand(side), *busy_for > 0.0);
-            self.board.draw_pointer(side, hand.filter(|_| attends), placement, context.trackers.world_scale);
+            self.board.draw_pointer(side, hand.filter(|_| is_in_use), placement, context.trackers.world_scale);
         }
 
-        let at = stroke.at.map(|at| pixel(at, size));
-        let feedback = match stroke.press.zip(at) {
+        let at = pointer.at.map(|at| pixel(at, size));
+        let feedback = match pointer.press.zip(at) {
             Some((press, at)) => self.cursor.press(at, press),
             // The mouse keeps a cursor that it is dragging with, or that no hand wants.
             None if !self.by_hand && (at.is_none() || self.cursor.is_down()) => return,
@@ -202,7 +203,7 @@ impl Session {
             }
             None => self.cursor.move_to(at),
         };
-        if !stroke.down {
+        if !pointer.down {
             self.cursor.lift();
         }
         self.by_hand = at.is_some();

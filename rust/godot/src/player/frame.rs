@@ -1,29 +1,35 @@
-//! One rendered frame: the view glides between ticks, and the hands are drawn where they are now.
+//! One rendered frame: the view is interpolated between ticks, and the hands are drawn where they are now.
 
 use freerun_core::input::Side;
 use freerun_core::math::Pose;
+use freerun_core::moves::State;
+use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
 
-use super::{FreerunPlayer, chosen};
+use super::node::{FreerunPlayer, chosen};
+use super::replay::ReplayMode;
 use crate::convert::{ToEngine, ToGlam};
 use crate::devices::{Reason, real_frame_seconds};
-use crate::hands::FreerunGrapple;
+use crate::hands::{FreerunGrapple, GrappleView};
 use crate::settings::FreerunSettings;
 
 impl FreerunPlayer {
-    pub(super) fn draw(&mut self) {
+    pub(crate) fn draw(&mut self) {
         if !self.base().is_inside_tree() {
             return;
         }
         let (is_running, away) = (self.base().can_process(), Reason::Away.applies());
         if is_running {
-            self.glide.fraction = Engine::singleton().get_physics_interpolation_fraction() as f32;
+            self.interpolation.fraction = Engine::singleton().get_physics_interpolation_fraction() as f32;
         } else {
             self.input.interrupt();
         }
-        self.follow_display();
-        let origin = self.glide.pose();
+        if matches!(self.replay, ReplayMode::Idle) {
+            self.presence.follow_display(self.match_refresh_rate);
+        }
+        self.parts.refresh(&mut self.core);
+        let origin = self.seated_origin().unwrap_or_else(|| self.interpolation.pose());
         // Setting it makes the engine visit everything below it.
         if let Some(node) = self.parts.origin.as_mut().filter(|node| node.get_transform() != origin.engine()) {
             node.set_transform(origin.engine());
@@ -33,7 +39,7 @@ impl FreerunPlayer {
             chosen(&self.settings, &self.shared_settings, FreerunSettings::shared),
             self.parts.desktop.as_mut(),
         );
-        let (controls, replaying) = (self.core.controls(), self.tape.is_playing());
+        let (controls, replaying) = (self.core.controls(), self.replay.is_playing());
         let head = controls.check_head(live.head).ok();
         // A real head is never overruled, not even by a replay. The camera follows its tracker by itself,
         // from the first time that it moves.
@@ -43,6 +49,8 @@ impl FreerunPlayer {
         {
             camera.set_transform(head.filter(|_| follows || !replaying).unwrap_or(controls.head).engine());
         }
+
+        self.parts.torso.draw(&self.core, head.filter(|_| !replaying).unwrap_or(controls.head));
 
         let seconds = real_frame_seconds(self.base().get_process_delta_time());
         for side in Side::BOTH {
@@ -55,28 +63,45 @@ impl FreerunPlayer {
             };
             // A hand that was blocked when the game paused must still reach the menu.
             let drawn = if is_running { self.core.hand(side).drawn(grip) } else { grip };
-            if let Some(hand) = self.parts.hands[side.index()].as_mut() {
-                hand.bind_mut().draw(drawn, controls.world_scale, tracked, seconds);
-                if !is_running && Reason::occupies(side) {
-                    hand.bind_mut().stow();
-                }
+            let hand = &mut self.parts.drivers[side.index()];
+            hand.draw(drawn, controls.world_scale, tracked, seconds);
+            if !is_running && Reason::occupies(side) {
+                hand.stow();
             }
-            if let Some(grapple) = self.parts.grapples[side.index()].as_mut() {
+            if let Some(node) = self.parts.grapples[side.index()].as_mut() {
                 let muzzle = Pose::new(drawn.position, drawn.rotation * grip.rotation.inverse() * aim.rotation);
-                let view = (controls.world_scale, tracked, self.glide.fraction);
-                FreerunGrapple::draw(grapple, self.core.grapple(side), muzzle, view);
+                let view = GrappleView {
+                    muzzle,
+                    world_scale: controls.world_scale,
+                    tracked,
+                    fraction: self.interpolation.fraction,
+                };
+                FreerunGrapple::place(node, view);
+                let grapple = self.core.grapple(side);
+                let idle = (grapple.hook().is_none() && grapple.target().is_none()).then_some(tracked);
+                if std::mem::replace(&mut self.parts.drawn_idle[side.index()], idle) != idle || idle.is_none() {
+                    node.bind_mut().draw(grapple, view);
+                }
             }
         }
         self.arc.draw(self.core.teleport_arc().filter(|_| is_running), &self.parts.origin, controls.world_scale);
         self.parts.darken(self.darkness());
     }
 
-    pub(super) fn darkness(&self) -> f32 {
+    /// Tracking space is drawn wherever the seat is, so that the two never shake against each other.
+    fn seated_origin(&self) -> Option<Pose> {
+        let place = self.core.seat().filter(|_| self.core.state() == State::Seated)?;
+        let mut seat = self.seat.get().filter(|seat| seat.is_inside_tree())?;
+        let in_the_seat = Pose::new(Vec3::ZERO, self.core.frame().rotation()).inverse() * self.core.origin(Vec3::ZERO);
+        Some(place.mount(seat.get_global_transform_interpolated().glam()) * in_the_seat).filter(|pose| pose.is_finite())
+    }
+
+    pub(crate) fn darkness(&self) -> f32 {
         self.core.fade().max(self.blackout).min(1.0)
     }
 
     /// The camera takes whatever its tracker says, and the renderer logs errors for a NaN.
-    pub(super) fn keep_camera_sound(&mut self) {
+    pub(crate) fn keep_camera_sound(&mut self) {
         if let Some(camera) = self.parts.camera.as_mut().filter(|camera| !camera.get_transform().glam().is_finite()) {
             camera.set_transform(self.core.controls().head.engine());
         }

@@ -1,6 +1,6 @@
 //! The debug overlay: this tick's casts and normals as lines, and the state as text.
 
-use freerun_core::math::flat;
+use freerun_core::player::Player;
 use glam::Vec3;
 use godot::classes::base_material_3d::{Flags, ShadingMode};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
@@ -10,8 +10,8 @@ use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::{ImmediateMesh, Label3D, MeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 
-use super::FreerunPlayer;
 use crate::convert::ToEngine;
+use crate::space::Cast;
 use crate::support::Weak;
 
 #[derive(Default)]
@@ -20,21 +20,19 @@ pub struct Overlay {
     text: Weak<Label3D>,
 }
 
-impl FreerunPlayer {
-    pub(super) fn draw_overlay(&mut self, feet: Vec3) {
-        if !self.debug_overlay {
-            let Overlay { lines, text } = std::mem::take(&mut self.overlay);
-            lines.get().iter_mut().for_each(|node| node.queue_free());
-            return text.get().iter_mut().for_each(|node| node.queue_free());
-        }
-        let Some(mut camera) = self.parts.camera.get() else { return };
-        let lines = self.overlay.lines.get().unwrap_or_else(|| add(&mut camera, new_lines()));
-        let mut text = self.overlay.text.get().unwrap_or_else(|| add(&mut camera, new_text()));
-        self.overlay = Overlay { lines: Weak::to(Some(&lines)), text: Weak::to(Some(&text)) };
+impl Overlay {
+    pub fn remove(&mut self) {
+        let Self { lines, text } = std::mem::take(self);
+        lines.get().iter_mut().for_each(|node| node.queue_free());
+        text.get().iter_mut().for_each(|node| node.queue_free());
+    }
 
-        let (core, velocity) = (&self.core, self.base().get_linear_velocity());
-        let offset = core.rig().torso(core.controls(), core.tuning());
-        let (state, speed) = (core.state().name(), velocity.length());
+    pub fn draw(&mut self, mut camera: Gd<Node>, core: &Player, state: &StringName, casts: &[Cast]) {
+        let lines = self.lines.get().unwrap_or_else(|| add(&mut camera, new_lines()));
+        let mut text = self.text.get().unwrap_or_else(|| add(&mut camera, new_text()));
+        *self = Self { lines: Weak::to(Some(&lines)), text: Weak::to(Some(&text)) };
+
+        let (feet, speed, offset) = (core.motion().position, core.motion().velocity.length(), core.roomscale_offset());
         text.set_text(&format!("{state}  {speed:.1} m/s\nroomscale offset {:.2} m", offset.length()));
 
         let Some(Ok(mut mesh)) = lines.get_mesh().map(Gd::try_cast::<ImmediateMesh>) else { return };
@@ -45,7 +43,7 @@ impl FreerunPlayer {
             mesh.surface_add_vertex(from.engine());
             mesh.surface_add_vertex(to.engine());
         };
-        for cast in self.queries.iter().flat_map(|queries| queries.casts.iter().flatten()) {
+        for cast in casts {
             line(cast.from, cast.to, if cast.hit.is_some() { Color::ORANGE } else { Color::GRAY });
             if let Some(hit) = cast.hit {
                 line(hit.point, hit.point + hit.normal * 0.25, Color::YELLOW);
@@ -54,7 +52,7 @@ impl FreerunPlayer {
         line(feet, feet + core.ground_normal().unwrap_or_default(), Color::GREEN);
         let chest = core.physique().capsule(feet).center();
         line(chest, chest + core.wall_normal().unwrap_or_default(), Color::CYAN);
-        line(feet, feet + flat(offset), Color::MAGENTA);
+        line(feet, feet + offset, Color::MAGENTA);
         mesh.surface_end();
     }
 }

@@ -2,21 +2,21 @@
 
 use freerun_core::body::Physique;
 use freerun_core::input::Side;
-use freerun_core::tuning::Tuning;
+use freerun_core::player::Player;
 use glam::Vec3;
 use godot::classes::node::PhysicsInterpolationMode;
-use godot::classes::{
-    CapsuleShape3D, CollisionShape3D, GeometryInstance3D, ProjectSettings, ShaderMaterial, XrCamera3D, XrOrigin3D,
-};
+use godot::classes::{CapsuleShape3D, CollisionShape3D, GeometryInstance3D, ShaderMaterial, XrCamera3D, XrOrigin3D};
 use godot::prelude::*;
 
-use super::FreerunPlayer;
 use super::input::FreerunDesktop;
+use super::torso::TorsoNodes;
+use crate::comfort::keep_from_spectators;
 use crate::convert::ToEngine;
-use crate::hands::{FreerunGrapple, FreerunHand};
-use crate::support::{Weak, child, descendant, name, refuse, strings, warnings};
+use crate::hands::{FreerunGrapple, FreerunHand, HandDriver, PARTS};
+use crate::space::shapes::pose_of;
+use crate::support::{Weak, child, descendant, name, refuse};
 
-const NO_RIG: &str = "it needs a CollisionShape3D and an XROrigin3D with an XRCamera3D below it. \
+pub const NO_RIG: &str = "it needs a CollisionShape3D and an XROrigin3D with an XRCamera3D below it. \
                       Instance addons/freerun/player.tscn";
 
 #[derive(Default)]
@@ -28,6 +28,13 @@ pub struct Parts {
     /// Hands and grapples enter themselves here.
     pub hands: [Weak<FreerunHand>; 2],
     pub grapples: [Weak<FreerunGrapple>; 2],
+    pub drivers: [HandDriver; 2],
+    pub torso: TorsoNodes,
+    /// Each grapple's hook was out in the last tick.
+    pub hooks_out: [bool; 2],
+    /// Each grapple was last drawn idle, for a hand that was tracked or not.
+    pub drawn_idle: [Option<bool>; 2],
+    epoch: u64,
     capsule: Weak<CollisionShape3D>,
     physique: Option<Physique>,
     fade: Weak<GeometryInstance3D>,
@@ -44,6 +51,7 @@ impl Parts {
         self.fade = Weak::to(camera.as_ref().and_then(|camera| camera.try_get_node_as("Fade")).as_ref());
         (self.origin, self.camera) = (Weak::to(origin.as_ref()), Weak::to(camera.as_ref()));
         (self.capsule, self.physique) = (Weak::to(capsule.as_ref()), None);
+        self.torso = TorsoNodes::below(player, self.origin.get().map(Gd::upcast).as_ref());
         self.desktop = Weak::to(descendant(player).as_ref());
         if let Some(mut origin) = origin {
             // The player interpolates it, whatever the project's setting, and a roomscale catch-up must not move it.
@@ -54,6 +62,28 @@ impl Parts {
             // The scene's shape is shared between players.
             capsule.set_shape(&CapsuleShape3D::new_gd());
         }
+    }
+
+    /// Takes up whatever has been set on the hands and grapples since the last call.
+    pub(super) fn refresh(&mut self, core: &mut Player) {
+        if !PARTS.has_passed(&mut self.epoch) {
+            return;
+        }
+        self.drawn_idle = [None; 2];
+        for side in Side::BOTH {
+            let setup = self.hands[side.index()].as_ref().map(|hand| hand.bind().setup());
+            self.drivers[side.index()].set_up(setup.unwrap_or_default());
+            let grapple = self.grapples[side.index()].as_ref();
+            core.grapple_mut(side).enabled = grapple.is_some_and(|grapple| grapple.bind().enabled);
+            if grapple.is_none() {
+                core.release(side);
+            }
+        }
+    }
+
+    /// False once game code has disabled the capsule.
+    pub(super) fn is_solid(&self) -> bool {
+        self.capsule.as_ref().is_some_and(|capsule| !capsule.is_disabled())
     }
 
     pub(super) fn hand(&self, side: Side) -> Option<Gd<FreerunHand>> {
@@ -75,10 +105,16 @@ impl Parts {
             }
             shape.set_height(physique.height - physique.clearance);
         }
-        node.set_position(physique.capsule(Vec3::ZERO).center().engine());
+        let pose = pose_of(physique.capsule(Vec3::ZERO));
+        node.set_transform(pose.engine());
     }
 
     pub(super) fn darken(&mut self, darkness: f32) {
+        if darkness > 0.0
+            && let Some((fade, camera)) = self.fade.as_mut().zip(self.camera.as_mut())
+        {
+            keep_from_spectators(fade, camera);
+        }
         if std::mem::replace(&mut self.darkness, darkness) == darkness {
             return;
         }
@@ -88,32 +124,4 @@ impl Parts {
             material.set_shader_parameter(name!("darkness"), &darkness.to_variant());
         }
     }
-}
-
-pub(super) fn configuration_warnings(player: &FreerunPlayer) -> PackedStringArray {
-    let (body, node) = (player.base(), player.base().clone().upcast());
-    let is_off = |setting: &str| !ProjectSettings::singleton().get_setting(setting).booleanize();
-    let mut found = warnings([
-        (descendant::<XrCamera3D>(&node).is_none(), &*format!("This node can't play alone: {NO_RIG}.")),
-        (
-            player.start_xr && is_off("xr/openxr/enabled"),
-            "OpenXR is off, so only the keyboard and mouse will work. Turn on xr/openxr/enabled in the project settings.",
-        ),
-        (
-            player.start_xr && is_off("xr/shaders/enabled"),
-            "A headset will show nothing until xr/shaders/enabled is on in the project settings.",
-        ),
-        (body.get_collision_mask() == 0, "The collision mask is empty, so the player will fall through everything."),
-        (player.hook_mask == 0, "The hook mask is empty, so a hook can catch on nothing."),
-        (
-            body.get_scale().distance_to(Vector3::ONE) > 1e-3,
-            "Don't scale the player. Set world_scale on its XROrigin3D.",
-        ),
-    ]);
-    let mut problems = Vec::new();
-    if let Some(tuning) = &player.tuning {
-        Tuning::default().adopt(&tuning.bind().values, |warning| problems.push(format!("The {warning}.")));
-    }
-    found.extend_array(&strings(problems));
-    found
 }

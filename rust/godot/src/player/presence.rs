@@ -1,25 +1,27 @@
-//! What the runtime says: whether the player is there, how fast their display runs, and when to recentre or quit.
+//! Starting OpenXR, and hearing from it: whether the player is there, how fast their display runs, and when to recentre or quit.
 
+use godot::classes::display_server::VSyncMode;
 use godot::classes::notify::NodeNotification;
 use godot::classes::open_xr_interface::SessionState;
 use godot::classes::xr_interface::PlayAreaMode;
-use godot::classes::{Engine, OpenXrInterface, ProjectSettings, XrServer};
+use godot::classes::{DisplayServer, Engine, ProjectSettings};
 use godot::prelude::*;
 
-use super::FreerunPlayer;
-use super::recording::Tape;
-use crate::devices::{Claim, Reason, settle_pause};
+use crate::deferred::defer;
+use crate::devices::{Claim, openxr};
 
 /// A runtime that doesn't know its rate says 0.
 const BELIEVABLE_RATES: std::ops::RangeInclusive<f32> = 45.0..=240.0;
 /// The Stage space, among the choices of `xr/openxr/reference_space`. Its default is text, and a choice a number.
 const STAGE_SETTING: &str = "1";
+/// Said once for each run of the game, however many scenes hold a player.
+const ANNOUNCED: &str = "_freerun_announced";
 
 #[derive(Default)]
 pub struct Presence {
-    claim: Claim,
+    pub claim: Claim,
     /// Waits for the end of a recording or replay, which has one rate throughout.
-    new_rate: Option<f32>,
+    pub new_rate: Option<f32>,
 }
 
 /// Has the runtime's events reach the player, whoever started XR.
@@ -45,67 +47,44 @@ pub fn listen(player: &Gd<Node>) {
     }
     if openxr.is_initialized() {
         // This scene may have begun in the middle of the session.
-        rate.call_deferred(vslice![0.0]);
+        defer(player, |mut player| _ = player.call("_on_refresh_rate", vslice![0.0]));
         if matches!(openxr.get_session_state(), SessionState::VISIBLE | SessionState::SYNCHRONIZED) {
-            presence(false).call_deferred(&[]);
+            defer(player, |mut player| _ = player.call("_on_presence", vslice![false]));
         }
     }
 }
 
-#[godot_api(secondary)]
-impl FreerunPlayer {
-    /// Internal: the session has gained or lost the focus.
-    #[func(gd_self)]
-    fn _on_presence(mut this: Gd<Self>, present: bool) {
-        let Some(tree) = this.get_tree_or_null() else { return };
-        let changed = {
-            let mut player = this.bind_mut();
-            let pauses = player.pause_when_away && !present;
-            player.presence.claim.set(Reason::Pause, pauses);
-            player.presence.claim.set(Reason::Away, !present)
-        };
-        settle_pause(tree);
-        if changed && this.is_instance_valid() {
-            this.signals().presence_changed().emit(present);
-        }
-    }
-
-    /// Internal: the player has asked the runtime to recentre.
-    #[func]
-    fn _on_pose_recentered(&mut self) {
-        self.input.recenter(is_in_stage_space());
-    }
-
-    /// Internal: the display runs at `rate`, or at what the runtime says if that is 0.
-    #[func]
-    fn _on_refresh_rate(&mut self, rate: f32) {
-        let asked =
-            || openxr().filter(|openxr| openxr.is_initialized()).map(|openxr| openxr.get_display_refresh_rate());
-        self.presence.new_rate = if rate > 0.0 { Some(rate) } else { asked() };
-    }
-}
-
-impl FreerunPlayer {
-    pub(super) fn follow_display(&mut self) {
-        if matches!(self.tape, Tape::Idle)
-            && let Some(rate) = self.presence.new_rate.take()
-            && self.match_refresh_rate
-            && BELIEVABLE_RATES.contains(&rate)
-        {
+impl Presence {
+    /// Sets the physics rate to the display's, if that has changed and is `wanted`.
+    pub fn follow_display(&mut self, wanted: bool) {
+        if let Some(rate) = self.new_rate.take().filter(|rate| wanted && BELIEVABLE_RATES.contains(rate)) {
             Engine::singleton().set_physics_ticks_per_second(rate.round() as i32);
         }
     }
+}
 
-    pub(super) fn drop_presence(&mut self) {
-        let tree = self.base().get_tree();
-        self.presence.claim.release(tree);
+/// Shows the player's viewport in the headset, if there is one, and says which way the game is played.
+pub fn start_xr(player: &Gd<Node>) {
+    let interface = openxr().filter(|interface| interface.is_initialized());
+    if interface.is_some() {
+        // The headset paces the frames.
+        DisplayServer::singleton().window_set_vsync_mode(VSyncMode::DISABLED);
+        player.get_viewport().iter_mut().for_each(|viewport| viewport.set_use_xr(true));
+    }
+    let mut tree = player.get_tree();
+    if !tree.has_meta(ANNOUNCED) {
+        tree.set_meta(ANNOUNCED, &true.to_variant());
+        godot_print!(
+            "Freerun: playing {}.",
+            if interface.is_some() { "in the headset" } else { "with keyboard and mouse" }
+        );
     }
 }
 
 /// Ends the game, if this player is in it and has been left to.
 fn quit_for(player: InstanceId) {
     let player =
-        Gd::<FreerunPlayer>::try_from_instance_id(player).ok().filter(|player| player.bind().quit_with_runtime);
+        Gd::<Node>::try_from_instance_id(player).ok().filter(|player| player.get("quit_with_runtime").booleanize());
     let Some(mut tree) = player.and_then(|player| player.get_tree_or_null()) else { return };
     // As when the window is closed, so that the game can save.
     if let Some(mut root) = tree.get_root() {
@@ -115,13 +94,9 @@ fn quit_for(player: InstanceId) {
 }
 
 /// The Stage space is fixed to the room, so a recentre leaves its poses as they are.
-fn is_in_stage_space() -> bool {
+pub fn is_in_stage_space() -> bool {
     match openxr().filter(|openxr| openxr.is_initialized()) {
         Some(openxr) => openxr.get_play_area_mode() == PlayAreaMode::STAGE,
         None => ProjectSettings::singleton().get_setting("xr/openxr/reference_space").to_string() == STAGE_SETTING,
     }
-}
-
-fn openxr() -> Option<Gd<OpenXrInterface>> {
-    XrServer::singleton().find_interface("OpenXR")?.try_cast().ok()
 }

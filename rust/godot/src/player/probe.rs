@@ -3,8 +3,7 @@
 use freerun_core::world::{Capsule, Filter, World};
 use godot::prelude::*;
 
-use super::FreerunPlayer;
-use super::space::Space;
+use super::node::FreerunPlayer;
 use crate::convert::{ToEngine, ToGlam};
 
 #[godot_api(secondary)]
@@ -13,8 +12,8 @@ impl FreerunPlayer {
     #[func]
     fn _probe(&mut self, a: Vector3, b: Vector3, radius: f32, motion: Vector3) -> VarDictionary {
         let (masks, shape) = (self.masks(), Capsule { a: a.glam(), b: b.glam(), radius });
-        let Some(queries) = &mut self.queries else { return VarDictionary::new() };
-        let space = Space::new(queries, masks);
+        let Some(space) = &mut self.space else { return VarDictionary::new() };
+        space.begin_tick(masks);
         let hit = match (radius > 0.0, motion == Vector3::ZERO) {
             (false, _) => space.ray(shape.a, shape.b, Filter::Solid),
             (_, true) => space.overlap(shape, Filter::Solid),

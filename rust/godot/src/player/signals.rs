@@ -2,74 +2,68 @@
 //! so that a handler may call any method, or free any node.
 
 use freerun_core::input::Side;
+use freerun_core::moves::State;
 use freerun_core::output::Event;
 use godot::prelude::*;
 
-use super::FreerunPlayer;
-use super::space::bodies;
+use super::node::{Announcement, FreerunPlayer};
 use crate::convert::ToEngine;
+use crate::deferred::{Emitter, EventQueue, emit_signal};
 use crate::groups;
 use crate::hands::FreerunHand;
+use crate::map::FreerunPlatform;
 use crate::routes::FreerunCrowd;
-use crate::support::{Weak, defer, name};
-
-pub enum Pending {
-    /// With the node that the event names, which a handler may free before its turn.
-    Event(Event, Weak<Node3D>),
-    Teleported,
-    ReplayFinished,
-}
+use crate::space::bodies;
+use crate::support::{Weak, name};
 
 impl FreerunPlayer {
-    pub(super) fn announce(&mut self, pending: Pending) {
+    pub(crate) fn announce(&mut self, announcement: Announcement) {
         self.announce_events();
-        self.queue(pending);
+        self.queue(announcement);
     }
 
     pub(crate) fn announce_events(&mut self) {
         while let Some(event) = self.core.next_event() {
-            let node = match event {
-                Event::HookAttached { body, .. } | Event::Gripped { body, .. } | Event::BladeHit { body, .. } => {
-                    bodies::node_of(body)
-                }
-                _ => None,
-            };
-            self.queue(Pending::Event(event, Weak::to(node.as_ref())));
+            let node = event.body().and_then(bodies::node_of);
+            self.queue_event(event, node.as_ref());
         }
     }
 
-    /// Announces that `side`'s rope was tied to `node` by game code, when the physics server can't be asked.
-    pub(crate) fn announce_attachment(&mut self, node: Option<&Gd<Node3D>>) {
-        while let Some(event) = self.core.next_event() {
-            self.queue(Pending::Event(event, Weak::to(node)));
-        }
+    pub(crate) fn name_of(&self, state: State) -> StringName {
+        if state == State::Script { self.moves.state_name.clone() } else { state.name().into() }
     }
 
-    fn queue(&mut self, pending: Pending) {
-        if self.pending.is_empty() {
-            defer(self.base().instance_id(), emit_pending);
+    pub(super) fn queue_event(&mut self, event: Event, node: Option<&Gd<Node3D>>) {
+        let Event::StateChanged { to, .. } = event else {
+            return self.queue(Announcement::Event(event, Weak::to(node)));
+        };
+        let to = self.name_of(to);
+        let from = std::mem::replace(&mut self.announced_state, to.clone());
+        if from != to {
+            self.queue(Announcement::StateChanged { from, to });
         }
-        self.pending.push_back(pending);
     }
 }
 
-fn emit_pending(id: InstanceId) {
-    // What handlers cause waits for the next round, so that two of them can't loop for ever in this one.
-    let Ok(mut player) = Gd::<FreerunPlayer>::try_from_instance_id(id) else { return };
-    let round = std::mem::take(&mut player.bind_mut().pending);
-    for pending in round {
-        let Ok(player) = Gd::<FreerunPlayer>::try_from_instance_id(id) else { return };
-        match pending {
-            Pending::Event(event, node) => emit(player, event, node.get()),
-            Pending::Teleported => signal(Some(player), name!("teleported"), &[]),
-            Pending::ReplayFinished => signal(Some(player), name!("replay_finished"), &[]),
+impl Emitter for FreerunPlayer {
+    type Event = Announcement;
+
+    fn event_queue(&mut self) -> &mut EventQueue<Announcement> {
+        &mut self.announcements
+    }
+
+    fn emit(this: Gd<Self>, announcement: Announcement) {
+        match announcement {
+            Announcement::Event(event, node) => emit(this, event, node.get()),
+            Announcement::StateChanged { from, to } => emit_signal(this, name!("state_changed"), vslice![from, to]),
+            Announcement::ReplayFinished => emit_signal(this, name!("replay_finished"), &[]),
         }
     }
 }
 
 fn signal<T: Inherits<Object>>(from: Option<Gd<T>>, name: &StringName, arguments: &[Variant]) {
     if let Some(from) = from {
-        from.upcast().emit_signal(name, arguments);
+        emit_signal(from, name, arguments);
     }
 }
 
@@ -78,8 +72,21 @@ fn emit(player: Gd<FreerunPlayer>, event: Event, node: Option<Gd<Node3D>>) {
     let grapple = |side: Side| player.bind().parts.grapple(side);
     let this = Some(player.clone());
     match event {
-        Event::StateChanged { from, to } => {
-            signal(this, name!("state_changed"), &[from, to].map(|state| StringName::from(state.name()).to_variant()));
+        // It was given its names when it was queued.
+        Event::StateChanged { .. } => {}
+        Event::Collided { point, normal, speed, .. } => {
+            signal(this, name!("collided"), vslice![node, point.engine(), normal.engine(), speed]);
+        }
+        Event::Crushed { .. } => {
+            let platform = node.clone().and_then(|node| node.try_cast::<FreerunPlatform>().ok());
+            match platform {
+                Some(mut platform) => platform.bind_mut().turn_back(),
+                None => signal(this, name!("crushed"), vslice![node]),
+            }
+        }
+        Event::ClaimedButton { side, control, pressed } => {
+            let name = if pressed { name!("button_pressed") } else { name!("button_released") };
+            signal(hand(side), name, vslice![StringName::from(control.name())]);
         }
         Event::Jumped { off_wall } => signal(this, name!("jumped"), vslice![off_wall]),
         Event::Landed { speed, stomped } => signal(this, name!("landed"), vslice![speed, stomped]),
@@ -102,7 +109,7 @@ fn emit(player: Gd<FreerunPlayer>, event: Event, node: Option<Gd<Node3D>>) {
         }
         Event::Gripped { side, point, .. } => signal(hand(side), name!("gripped"), vslice![point.engine(), node]),
         Event::LetGo { side } => signal(hand(side), name!("let_go"), &[]),
-        Event::BladeHit { side, body, point, normal, speed } => {
+        Event::Hit { side, body, point, normal, speed } => {
             let Some(mut target) = node else { return };
             let arguments =
                 [target.to_variant(), point.engine().to_variant(), normal.engine().to_variant(), speed.to_variant()];

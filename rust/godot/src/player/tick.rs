@@ -1,77 +1,155 @@
 //! One physics tick: read everything, step the core once, write everything.
 
-use freerun_core::hand::HandBody;
 use freerun_core::input::Side;
 use freerun_core::math::Pose;
-use freerun_core::output::Output;
 use freerun_core::player::Senses;
 use freerun_core::tick::Motion;
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, ProjectSettings};
 use godot::prelude::*;
 
-use super::space::{Masks, Queries, Space, bodies};
-use super::{FreerunPlayer, FreerunTuning, chosen};
+use super::feet::FeetSensor;
+use super::node::{Announcement, FreerunPlayer, chosen};
+use super::replay::TickInput;
+use super::tuning::FreerunTuning;
 use crate::convert::{ToEngine, ToGlam};
 use crate::devices::real_tick_seconds;
 use crate::groups;
 use crate::settings::FreerunSettings;
+use crate::space::{Masks, Space, bodies};
 use crate::support::Weak;
+
+/// What the engine will do to the velocity in its own step. It is left on, so that areas and forces act as on any
+/// body, and is taken off beforehand, since the core has already applied it.
+#[derive(Clone, Copy)]
+struct EngineStep {
+    /// Downwards.
+    gravity: f32,
+    damping: f32,
+    delta: f64,
+}
+
+impl EngineStep {
+    /// The velocity to give the body, for the engine's step to end with `velocity`.
+    fn undo(self, velocity: Vec3) -> Vec3 {
+        let dt = self.delta as f32;
+        (velocity + Vec3::Y * self.gravity * dt) / (1.0 - self.damping * dt).max(0.1)
+    }
+}
 
 impl FreerunPlayer {
     pub(super) fn tick(&mut self) {
-        let (mut server, rid) = (PhysicsServer3D::singleton(), self.base().get_rid());
-        // With physics on its own thread, game code's impulses are only queued until something is read back.
-        server.body_get_mode(rid);
-        let Some(mut state) = server.body_get_direct_state(rid) else { return };
+        let Some(state) = self.body_state() else { return };
         if !self.placed {
             self.take_start();
         }
-        let is_first = self.queries.is_none();
-        if is_first {
-            self.queries = self.new_queries();
+        let is_first = self.space.is_none();
+        if std::mem::take(&mut self.hands_changed) || is_first || self.feet.is_none() {
+            self.join_space();
         }
-        let mut tuning = chosen(&self.tuning, &self.own_tuning, FreerunTuning::new_gd).bind().values;
-        let (dt, real_dt) = (self.base().get_physics_process_delta_time() as f32, real_tick_seconds());
-        let gravity = if is_first { self.default_gravity() } else { -state.get_total_gravity().y };
-        let (mass, masks) = (self.base().get_mass(), self.masks());
-        self.input.enabled = self.input_enabled;
-        let (mut input, mut settings) = {
-            let resource = chosen(&self.settings, &self.shared_settings, FreerunSettings::shared);
-            (self.input.read_tick(resource, self.parts.desktop.as_mut(), real_dt), self.input.settings())
+        // A body knows its gravity and damping only once it has been stepped.
+        let (gravity, damping) = if is_first {
+            (self.default_gravity(), self.default_damping + self.base().get_linear_damp())
+        } else {
+            (-state.get_total_gravity().y, state.get_total_linear_damp())
         };
-        let mut body = Motion { position: self.feet(), velocity: state.get_linear_velocity().glam() };
-        let feet = body.position;
+        let step = EngineStep { gravity, damping, delta: self.base().get_physics_process_delta_time() };
+        let replay_ended = self.sense(step, state.get_linear_velocity().glam());
 
-        let Some(queries) = &mut self.queries else { return };
-        if self.debug_overlay != queries.casts.is_some() {
-            queries.casts = self.debug_overlay.then(Vec::new);
+        let state = if self.moves.is_idle() || step.delta == 0.0 {
+            self.space.iter().for_each(|space| self.core.drive(space, None));
+            Some(state)
+        } else {
+            self.drive_with_scripts(step.delta);
+            // A script may have taken the player out of the tree.
+            self.body_state()
+        };
+        if let Some(mut state) = state {
+            self.finish(&mut state, step);
         }
-        let space = Space::new(queries, masks);
-        let tape_ended =
-            self.tape.run(&mut self.core, &space, (&mut input, &mut tuning, &mut settings), &mut body, (gravity, mass));
-        let hands = self.parts.hands.each_mut().map(Weak::as_mut);
-        let hand_bodies =
-            hands.each_ref().map(|hand| hand.as_ref().map_or(HandBody::ABSENT, |hand| hand.bind().read()));
-        let (input, tuning, settings) = (&input, &tuning, &settings);
-        let senses = Senses { input, tuning, settings, body, hands: hand_bodies, mass, gravity, dt, real_dt };
-        self.core.step(&space, &senses);
-        let out = self.core.output();
-        for (hand, out) in hands.into_iter().zip(&out.hands) {
-            if let Some(hand) = hand {
-                hand.bind_mut().drive(out, self.core.tuning());
-            }
+        if replay_ended {
+            self.announce(Announcement::ReplayFinished);
         }
-        write_velocities(&mut state, out, gravity, dt);
+        self.announce_events();
+    }
 
-        let (position, cut) = (out.position, out.cut);
-        self.suspend_forces(dt == 0.0);
-        if position != feet {
-            self.base_mut().set_global_position(position.engine());
+    pub(super) fn body_state(&self) -> Option<Gd<PhysicsDirectBodyState3D>> {
+        let (mut server, rid) = (PhysicsServer3D::singleton(), self.base().get_rid());
+        // With physics on its own thread, game code's impulses are only queued until something is read back.
+        server.body_get_mode(rid);
+        server.body_get_direct_state(rid)
+    }
+
+    /// Returns whether a replay has just ended.
+    fn sense(&mut self, step: EngineStep, velocity: Vec3) -> bool {
+        let real_dt = real_tick_seconds();
+        self.parts.refresh(&mut self.core);
+        (self.core.abilities, self.core.crouching) = (self.abilities(), self.force_crouch);
+        self.input.enabled = self.input_enabled;
+        let settings = chosen(&self.settings, &self.shared_settings, FreerunSettings::shared);
+        let mut tick = TickInput {
+            input: self.input.read_tick(settings, self.parts.desktop.as_mut(), real_dt),
+            tuning: self.tuning_cache.read(chosen(&self.tuning, &self.own_tuning, FreerunTuning::new_gd)),
+            settings: self.input.settings(),
+            body: Motion { position: self.feet(), velocity },
+            gravity: step.gravity,
+            mass: self.base().get_mass(),
+        };
+        let (masks, own_damping) = (self.masks(), self.base().get_linear_damp());
+        let is_in_the_open = (step.damping - own_damping - self.default_damping).abs() < 1e-4;
+        let damping = if is_in_the_open { own_damping } else { step.damping };
+
+        let Some(space) = &mut self.space else { return false };
+        if self.debug_overlay != space.casts.is_some() {
+            space.casts = self.debug_overlay.then(Default::default);
         }
-        self.parts.fit(self.core.physique());
-        self.glide.advance(self.core.rig().origin(position), cut);
-        self.after_step(position, tape_ended);
+        space.begin_tick(masks);
+        let replay_ended = self.replay.run(&mut self.core, space, &mut tick);
+        let scale = self.core.controls().world_scale;
+        let hands = Side::BOTH.map(|side| self.parts.drivers[side.index()].read(scale, self.core.arbiter_mut(side)));
+        let TickInput { ref input, ref tuning, ref settings, body, gravity, mass } = tick;
+        let dt = step.delta as f32;
+        self.core.sense(space, &Senses { input, tuning, settings, body, hands, mass, gravity, damping, dt, real_dt });
+
+        let ground = self.core.ground_body();
+        if ground != self.ground.0 {
+            self.ground = (ground, Weak::to(ground.and_then(bodies::node_of).as_ref()));
+        }
+        replay_ended
+    }
+
+    fn finish(&mut self, state: &mut Gd<PhysicsDirectBodyState3D>, step: EngineStep) {
+        let layer = if self.parts.is_solid() { self.base().get_collision_layer() } else { 0 };
+        let Some(space) = &mut self.space else { return };
+        self.core.finish(space);
+        let (core, out) = (&self.core, self.core.output());
+        for (hand, out) in self.parts.drivers.iter_mut().zip(&out.hands) {
+            hand.drive(out, core.tuning(), core.controls().world_scale);
+        }
+        state.set_linear_velocity(step.undo(out.velocity).engine());
+        out.impulses.iter().for_each(|push| bodies::push(push.body, push.point, push.impulse));
+        space.pass_through(&out.exceptions);
+
+        let feet = out.position;
+        if let Some(sensor) = &mut self.feet {
+            let (excepted, floor) = (space.excepted(), core.ground_body().and_then(bodies::rid_of));
+            sensor.follow(
+                Pose::new(feet, core.frame().rotation()),
+                core.physique(),
+                layer,
+                excepted.iter().copied().chain(floor),
+            );
+        }
+        self.parts.fit(core.physique());
+        self.parts.torso.place_hurtboxes(core, feet, self.hurtbox_layer);
+        self.interpolation.advance(core.origin(feet), out.snap);
+        if feet.engine() != self.base().get_global_position() {
+            self.base_mut().set_global_position(feet.engine());
+        }
+        self.suspend_forces(step.delta == 0.0);
+        self.follow_hooks(feet);
+        self.keep_camera_sound();
+        self.draw_overlay();
     }
 
     /// Jolt adds gravity in every tick and clears it only in one that takes time. A second at a time scale of 0
@@ -83,24 +161,25 @@ impl FreerunPlayer {
         }
     }
 
-    fn after_step(&mut self, feet: Vec3, tape_ended: bool) {
+    fn follow_hooks(&mut self, feet: Vec3) {
         for side in Side::BOTH {
-            if let Some(grapple) = self.parts.grapples[side.index()].as_mut() {
-                let is_standing = self.core.ground_normal().is_some();
-                grapple.bind_mut().follow(self.core.grapple_mut(side), feet, is_standing);
+            let (grapple, was_out) = (self.core.grapple(side), &mut self.parts.hooks_out[side.index()]);
+            if (std::mem::replace(was_out, grapple.hook().is_some()) || *was_out)
+                && let Some(node) = self.parts.grapples[side.index()].as_mut()
+            {
+                node.bind_mut().follow(grapple, feet, self.core.ground_normal().is_some());
             }
         }
-        self.keep_camera_sound();
-        if tape_ended {
-            self.announce(super::Pending::ReplayFinished);
-        }
-        self.announce_events();
-        self.draw_overlay(feet);
     }
 
-    pub(crate) fn feet(&self) -> Vec3 {
-        let base = self.base();
-        if base.is_inside_tree() { base.get_global_position() } else { base.get_position() }.glam()
+    fn draw_overlay(&mut self) {
+        let Some(casts) = self.space.as_ref().and_then(|space| space.casts.as_ref()) else {
+            return self.overlay.remove();
+        };
+        let state = self.get_state();
+        if let Some(camera) = self.parts.camera.get() {
+            self.overlay.draw(camera.upcast(), &self.core, &state, &casts.borrow());
+        }
     }
 
     pub(super) fn masks(&self) -> Masks {
@@ -114,32 +193,25 @@ impl FreerunPlayer {
             Some(marker) => self.place(marker.get_global_transform().glam()),
             None => self.placed = true,
         }
-        let start = Pose::new(self.feet(), Quat::from_rotation_y(self.core.rig().yaw));
+        let start = Pose::new(self.feet(), self.core.origin(Vec3::ZERO).rotation);
         self.respawn_point.get_or_insert(start);
     }
 
-    fn new_queries(&self) -> Option<Queries> {
-        let hands = Side::BOTH.into_iter().filter_map(|side| self.parts.hand(side));
-        let own: Array<Rid> = hands.map(|hand| hand.get_rid()).chain([self.base().get_rid()]).collect();
-        for (a, b) in own.iter_shared().flat_map(|a| own.iter_shared().map(move |b| (a, b))).filter(|(a, b)| a != b) {
-            PhysicsServer3D::singleton().body_add_collision_exception(a, b);
-        }
-        Queries::new(self.base().get_world_3d()?, &own)
+    fn join_space(&mut self) {
+        let body = self.base().clone();
+        self.feet = self.feet.take().or_else(|| FeetSensor::new(&body));
+        let hands = Side::BOTH.into_iter().filter_map(|side| self.parts.hand(side)).map(|hand| hand.get_rid());
+        // The old one gives back its exceptions first.
+        self.space = None;
+        self.space = self.feet.as_ref().and_then(|feet| Space::new(body.upcast(), hands.collect(), feet.rid));
+        let setting = ProjectSettings::singleton().get_setting("physics/3d/default_linear_damp");
+        self.default_damping = setting.try_to_relaxed().unwrap_or_default();
     }
 
-    /// A body knows its gravity only once it has been stepped.
     fn default_gravity(&self) -> f32 {
         let setting = |name: &str| ProjectSettings::singleton().get_setting(name);
         let direction = setting("physics/3d/default_gravity_vector").try_to().unwrap_or(Vector3::DOWN);
         let strength: f32 = setting("physics/3d/default_gravity").try_to_relaxed().unwrap_or(9.8);
         -direction.y * strength * self.base().get_gravity_scale()
-    }
-}
-
-fn write_velocities(state: &mut Gd<PhysicsDirectBodyState3D>, out: &Output, gravity: f32, dt: f32) {
-    // The engine adds gravity in its step. It is left on, so that areas and forces act as on any body.
-    state.set_linear_velocity((out.velocity + Vec3::Y * gravity * dt).engine());
-    for push in &out.impulses {
-        bodies::push(push.body, push.point, push.impulse);
     }
 }

@@ -1,9 +1,33 @@
 //! One exported property for each row of the core's tuning table.
 
+use std::sync::{Mutex, PoisonError};
+
 use freerun_core::tuning::Tuning;
 use freerun_core::with_tuning_fields;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
+
+use crate::epoch::Epoch;
+
+static CHANGES: Epoch = Epoch::new();
+
+/// A copy of one resource's values, which is read again only when some tuning has changed.
+#[derive(Default)]
+pub struct TuningCache {
+    values: Tuning,
+    source: Option<InstanceId>,
+    epoch: u64,
+}
+
+impl TuningCache {
+    pub fn read(&mut self, resource: &Gd<FreerunTuning>) -> Tuning {
+        let id = Some(resource.instance_id_unchecked());
+        if CHANGES.has_passed(&mut self.epoch) | (std::mem::replace(&mut self.source, id) != id) {
+            self.values = resource.bind().values();
+        }
+        self.values
+    }
+}
 
 macro_rules! define_resource {
     ($($([$group:tt])? $(#[doc = $doc:tt])+
@@ -22,7 +46,8 @@ macro_rules! define_resource {
                 #[var(get, set)]
                 $name: PhantomVar<$type>,
             )+
-            pub values: Tuning,
+            /// Behind a lock of its own: gdext panics if a thread that has just read asks to write while another reads.
+            values: Mutex<Tuning>,
             base: Base<Resource>,
         }
 
@@ -31,12 +56,12 @@ macro_rules! define_resource {
             $(
                 #[func]
                 fn [<get_ $name>](&self) -> $type {
-                    self.values.$name
+                    self.values().$name
                 }
 
                 #[func]
-                fn [<set_ $name>](&mut self, value: $type) {
-                    self.values.$name = value;
+                fn [<set_ $name>](&self, value: $type) {
+                    self.change(|values| values.$name = value);
                 }
             )+
         }
@@ -44,6 +69,17 @@ macro_rules! define_resource {
 }
 
 with_tuning_fields!(define_resource);
+
+impl FreerunTuning {
+    pub fn values(&self) -> Tuning {
+        *self.values.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn change(&self, edit: impl FnOnce(&mut Tuning)) {
+        edit(&mut self.values.lock().unwrap_or_else(PoisonError::into_inner));
+        CHANGES.advance();
+    }
+}
 
 #[godot_api]
 impl IResource for FreerunTuning {

@@ -1,17 +1,16 @@
 //! How a node finds its settings and learns that they have changed, for the cost of reading one number.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use freerun_core::settings::Settings;
 use godot::prelude::*;
 
 use super::properties::FreerunSettings;
+use crate::epoch::Epoch;
 
-static EPOCH: AtomicU64 = AtomicU64::new(1);
+static EPOCH: Epoch = Epoch::new();
 
 /// To be called when any settings change, or any node is given other settings.
 pub fn invalidate() {
-    EPOCH.fetch_add(1, Ordering::Relaxed);
+    EPOCH.advance();
 }
 
 #[derive(Default)]
@@ -23,7 +22,7 @@ pub struct SettingsLink {
 
 impl SettingsLink {
     pub fn is_stale(&self) -> bool {
-        self.epoch != EPOCH.load(Ordering::Relaxed)
+        self.epoch != EPOCH.now()
     }
 
     /// Whether `values` are the present ones of `settings`.
@@ -34,7 +33,7 @@ impl SettingsLink {
     /// Follows `own`, or else the `settings` of the nearest node from `parent` up, or else the shared ones.
     pub fn refresh(&mut self, own: Option<Gd<FreerunSettings>>, parent: Option<Gd<Node>>) {
         // First, so that a change from another thread meanwhile is not missed.
-        self.epoch = EPOCH.load(Ordering::Relaxed);
+        self.epoch = EPOCH.now();
         let mut ancestors = std::iter::successors(parent, |node| node.get_parent());
         let found = own.or_else(|| ancestors.find_map(|node| node.get("settings").try_to().ok()));
         self.values = self.found.insert(found.unwrap_or_else(FreerunSettings::shared)).bind().values();

@@ -8,7 +8,7 @@ mod sender;
 
 use arrayvec::ArrayVec;
 use freerun_core::math::Pose;
-use freerun_core::state::State;
+use freerun_core::moves::State;
 use glam::Vec3;
 pub use playback::Playback;
 pub use sender::{HEADER_BYTES, Sender};

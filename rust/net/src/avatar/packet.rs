@@ -12,7 +12,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use freerun_core::math::Pose;
-use freerun_core::state::State;
+use freerun_core::moves::State;
 use glam::{Quat, Vec3};
 
 use super::{Figure, Hand};
@@ -46,7 +46,7 @@ impl Snapshot {
         let Figure { head, feet, state, hands } = &self.figure;
         let mut bytes = [MAGIC, &[VERSION]].concat();
         bytes.extend(((self.seconds / TIME_STEP).round() as u64 as u32).to_le_bytes());
-        bytes.extend([self.teleports, State::ALL.iter().position(|known| known == state)? as u8]);
+        bytes.extend([self.teleports, state.id()]);
         bytes.extend(usable(head.position)?.to_array().map(f32::to_le_bytes).as_flattened());
         bytes.extend(pack_rotation(head.rotation)?);
         bytes.extend(pack_offset(*feet - head.position, LIMB_STEP)?);
@@ -68,7 +68,7 @@ impl Snapshot {
         let mut reader = Reader(bytes.strip_prefix(MAGIC)?.strip_prefix(&[VERSION])?);
         let seconds = f64::from(u32::from_le_bytes(reader.take()?)) * TIME_STEP;
         let [teleports, state] = reader.take()?;
-        let state = *State::ALL.get(usize::from(state))?;
+        let state = State::from_id(state)?;
         let position = Vec3::from([reader.take()?, reader.take()?, reader.take()?].map(f32::from_le_bytes));
         let head = Pose::new(usable(position)?, reader.rotation()?);
         let feet = head.position + reader.offset(LIMB_STEP)?;

@@ -19,7 +19,10 @@ use crate::{extension, gut};
 const FOLDER: &str = "tests/gut";
 const REPORTER: &str = "tests/tools/gut_report.gd";
 /// These run again on Godot Physics, in a project that holds only them, GUT and the addon.
-const ON_BOTH_ENGINES: [&str; 1] = ["tests/gut/map/test_platform.gd"];
+const ON_BOTH_ENGINES: [&str; 3] =
+    ["tests/gut/map/test_platform.gd", "tests/gut/player/test_moves.gd", "tests/gut/player/test_neighbours.gd"];
+/// What they extend.
+const THEIR_BASE: &str = "tests/gut/player/player_test.gd";
 
 /// What `tests/tools/gut_report.gd` writes.
 #[derive(Deserialize, Default)]
@@ -67,7 +70,7 @@ fn godot_physics_project(workspace: &Workspace) -> Result<PathBuf> {
     let (root, folder) = (&workspace.root, workspace.scratch("gut-godot-physics")?);
     extension::copy_addon(root, &root.join(project::ADDON).join(extension::library_in_addon()), &folder)?;
     project::copy_folder(&root.join(gut::ADDON), &folder.join(gut::ADDON))?;
-    for file in ON_BOTH_ENGINES.into_iter().chain([REPORTER]) {
+    for file in ON_BOTH_ENGINES.into_iter().chain([THEIR_BASE, REPORTER]) {
         fs::create_dir_all(folder.join(file).with_file_name(""))?;
         fs::copy(root.join(file), folder.join(file))?;
     }

@@ -5,7 +5,7 @@ use freerun_core::tracking::{ActionState, Controls};
 use godot::prelude::*;
 
 use crate::convert::ToEngine;
-use crate::player::FreerunPlayer;
+use crate::player::node::FreerunPlayer;
 use crate::support::refuse;
 
 #[godot_api(secondary)]

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use freerun_core::desktop::Puppet;
+use freerun_core::desktop::DesktopRig;
 use freerun_core::input::InputFrame;
 use freerun_core::settings::{Action, Settings};
 use freerun_core::tracking::ActionStates;
@@ -87,8 +87,8 @@ struct NodeLink {
 #[derive(Default)]
 pub struct DesktopPlay {
     link: Option<NodeLink>,
-    puppet: Puppet,
-    /// The puppet's keys follow the same rules as a game's actions. It needs them before the core has seen the tick.
+    rig: DesktopRig,
+    /// The rig's keys follow the same rules as a game's actions. It needs them before the core has seen the tick.
     actions: ActionStates,
     was_in_menu: bool,
 }
@@ -127,8 +127,8 @@ impl DesktopPlay {
             let push = keys + link.desk.state().sticks[usize::from(settings.swap_sticks)];
             frame.move_stick = if crouching { push.clamp_length_max(SNEAK) } else { push };
         }
-        self.puppet.advance(slashing, crouching, real_dt);
-        self.puppet.pose(settings, frame);
+        self.rig.advance(slashing, crouching, real_dt);
+        self.rig.pose(settings, frame);
     }
 
     /// Turns the head by the mouse and the gamepad, and fills in a rendered frame's poses.
@@ -148,11 +148,11 @@ impl DesktopPlay {
         drop(desk);
 
         if is_playing {
-            self.puppet.look(turn * settings.look_sensitivity);
+            self.rig.look(turn * settings.look_sensitivity);
         }
         if std::mem::replace(&mut self.was_in_menu, in_menu) && is_playing && link.capture_mouse.get() {
             Input::singleton().set_mouse_mode(MouseMode::CAPTURED);
         }
-        self.puppet.pose(settings, frame);
+        self.rig.pose(settings, frame);
     }
 }

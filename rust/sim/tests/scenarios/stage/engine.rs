@@ -2,7 +2,7 @@
 
 use freerun_core::input::InputFrame;
 use freerun_core::math::Pose;
-use freerun_core::state::State;
+use freerun_core::moves::State;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -69,6 +69,34 @@ pub enum Command {
     External {
         external: bool,
     },
+    /// One of the player's bools, both hands' `can_grip`, or `hurtboxes`.
+    Switch {
+        name: &'static str,
+        on: bool,
+    },
+    /// A collision exception between the player and a body.
+    Except {
+        body: usize,
+        on: bool,
+    },
+    /// Fills the world with an area of this damping.
+    Damp {
+        damping: f32,
+    },
+    Turn {
+        angle: f32,
+    },
+    /// At a body's origin, or on nothing.
+    Sit {
+        body: Option<usize>,
+        tilts: bool,
+    },
+    /// A ball joint.
+    Pin {
+        upper: usize,
+        lower: usize,
+        point: Vec3,
+    },
     TimeScale {
         scale: f32,
     },
@@ -129,6 +157,8 @@ pub struct Sample {
     pub fade: f32,
     /// From the feet to the top of the capsule.
     pub height: f32,
+    /// While `hurtboxes` is switched on.
+    pub torso: Pose,
     pub wall_normal: Vec3,
     pub hands: [Arm; 2],
     /// Each body's, or zero once it is freed.

@@ -102,6 +102,10 @@ impl<'a> Stage<'a> {
         self.send(Command::Tune { name, value });
     }
 
+    pub fn switch(&mut self, name: &'static str, on: bool) {
+        self.send(Command::Switch { name, on });
+    }
+
     pub fn choose(&mut self, name: &'static str, value: impl Into<serde_json::Value>) {
         self.send(Command::Choose { name, value: value.into() });
     }

@@ -2,13 +2,14 @@
 
 use freerun_core::input::{InputFrame, Side};
 use freerun_core::math::Pose;
+use freerun_core::moves::SeatPlace;
 use freerun_core::output::Event;
 use freerun_core::tuning::Tuning;
-use freerun_core::world::{Anchor, BodyId, Capsule, Filter, World};
+use freerun_core::world::{Anchor, BodyId, Capsule, Filter, Material, World};
 use freerun_sim::scene::{Scene, Surfaces, id_of};
 use freerun_sim::{SWORD, Simulation};
 use glam::Vec3;
-use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
+use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle, SphericalJointBuilder};
 
 use super::engine::{Answer, Arm, Command, Engine, Heard, Moving, Query, Sample};
 use super::shapes::{Kind, Solid};
@@ -49,6 +50,8 @@ impl Rapier {
             wall_run: !is_in("freerun_no_wall_run"),
             hook: !is_in("freerun_no_hook"),
             climb: is_in("freerun_climbable"),
+            material: Material { friction: solid.friction, bounce: solid.bounce },
+            is_character: solid.kind == Kind::Character,
         };
         self.bodies.push(self.sim.scene.add(body.translation(solid.position), colliders, surfaces));
     }
@@ -61,6 +64,13 @@ impl Rapier {
             Event::StateChanged { .. } => named("state_changed"),
             Event::Jumped { off_wall } => Heard { flag: off_wall, ..named("jumped") },
             Event::Landed { speed, stomped } => Heard { amount: speed, flag: stomped, ..named("landed") },
+            Event::Collided { body, point, normal, speed } => {
+                Heard { point, normal, amount: speed, body: number(body), ..named("collided") }
+            }
+            Event::Crushed { body } => Heard { body: number(body), ..named("crushed") },
+            Event::ClaimedButton { side, pressed, .. } => {
+                from(if pressed { "button_pressed" } else { "button_released" }, side)
+            }
             Event::Noise { position, radius } => Heard { point: position, amount: radius, ..named("noise_made") },
             Event::HookFired { side } => from("fired", side),
             Event::HookAttached { side, point, body } => Heard { point, body: number(body), ..from("attached", side) },
@@ -68,7 +78,7 @@ impl Rapier {
             Event::RopeReleased { side } => from("released", side),
             Event::Gripped { side, point, body } => Heard { point, body: number(body), ..from("gripped", side) },
             Event::LetGo { side } => from("let_go", side),
-            Event::BladeHit { side, body, point, normal, speed } => {
+            Event::Hit { side, body, point, normal, speed } => {
                 Heard { point, normal, amount: speed, body: number(body), ..from("hit", side) }
             }
             Event::Haptic { side, strength, .. } => Heard { amount: strength, ..from("vibrated", side) },
@@ -102,6 +112,7 @@ impl Rapier {
             head: player.head(motion.position),
             fade: player.fade(),
             height: player.physique().height,
+            torso: player.origin(motion.position) * player.torso(player.controls().head),
             wall_normal: player.wall_normal().unwrap_or_default(),
             hands: Side::BOTH.map(arm),
             bodies: self.bodies.iter().map(|body| moving(body).unwrap_or_default()).collect(),
@@ -129,6 +140,26 @@ impl Engine for Rapier {
             Command::Launch { velocity } => sim.launch(velocity),
             Command::Impulse { impulse } => sim.body_mut().apply_impulse(impulse, true),
             Command::External { external } => sim.player.set_external(external),
+            Command::Switch { name, on } => match name {
+                "force_crouch" => sim.player.crouching = on,
+                "hurtboxes" => {}
+                "can_grip" => Side::BOTH.into_iter().for_each(|side| sim.player.arbiter_mut(side).grip_enabled = on),
+                _ => *sim.player.abilities.switch(name).unwrap() = on,
+            },
+            Command::Except { body, on } => sim.scene.set_exception(id_of(self.bodies[body]), on, false),
+            Command::Damp { damping } => sim.damping = damping,
+            Command::Turn { angle } => sim.player.turn(angle),
+            Command::Sit { body, tilts } => sim.player.set_seat(body.map(|body| {
+                let seat = id_of(self.bodies[body]);
+                SeatPlace { seat, vehicle: Some(seat), eye_height: 1.2, tilts }
+            })),
+            Command::Pin { upper, lower, point } => {
+                let [upper, lower] = [upper, lower].map(|body| self.bodies[body]);
+                let physics = &mut sim.scene.physics;
+                let [a, b] = [upper, lower].map(|body| physics.bodies[body].position().inverse_transform_point(point));
+                let joint = SphericalJointBuilder::new().local_anchor1(a).local_anchor2(b).contacts_enabled(false);
+                physics.impulse_joints.insert(upper, lower, joint, true);
+            }
             Command::TimeScale { scale } => sim.time_scale = scale,
             Command::Tune { name, value } => {
                 (Tuning::FIELDS.iter().find(|field| field.name == name).unwrap().set)(&mut sim.tuning, value);

@@ -84,6 +84,8 @@ pub struct Solid {
     pub position: Vec3,
     pub kind: Kind,
     pub mass: f32,
+    pub friction: f32,
+    pub bounce: f32,
     pub groups: Vec<&'static str>,
     /// One triangle mesh, and not a convex shape for each piece.
     pub mesh: bool,
@@ -91,7 +93,16 @@ pub struct Solid {
 
 impl Solid {
     pub fn new(kind: Kind, piece: Piece, position: impl Into<Vec3>) -> Self {
-        Self { pieces: vec![piece], position: position.into(), kind, mass: 1e6, groups: Vec::new(), mesh: false }
+        Self {
+            pieces: vec![piece],
+            position: position.into(),
+            kind,
+            mass: 1e6,
+            friction: 1.0,
+            bounce: 0.0,
+            groups: Vec::new(),
+            mesh: false,
+        }
     }
 
     pub fn fixed(piece: Piece) -> Self {

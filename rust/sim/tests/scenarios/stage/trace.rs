@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 
 use freerun_core::math::flat;
-use freerun_core::state::State;
+use freerun_core::moves::State;
 use glam::Vec3;
 
 use super::engine::{Heard, Sample};

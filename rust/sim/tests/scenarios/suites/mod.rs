@@ -3,17 +3,23 @@ mod bad_input;
 mod bends;
 mod climbing;
 mod contract;
+mod crushing;
 mod gestures;
 mod glitches;
 mod ground;
 mod hands;
+mod holds;
 mod hooks;
+mod parries;
 mod platforms;
+mod posture;
 mod real_time;
 mod recentering;
 mod reeling;
 mod roomscale;
 mod ropes;
+mod surfaces;
+mod switches;
 mod view;
 mod walls;
 mod ways;
@@ -42,6 +48,12 @@ pub fn all() -> Vec<Scenario> {
         real_time::SCENARIOS,
         recentering::SCENARIOS,
         gestures::SCENARIOS,
+        crushing::SCENARIOS,
+        holds::SCENARIOS,
+        parries::SCENARIOS,
+        posture::SCENARIOS,
+        surfaces::SCENARIOS,
+        switches::SCENARIOS,
         bad_input::SCENARIOS,
     ]
     .concat()
@@ -50,7 +62,7 @@ pub fn all() -> Vec<Scenario> {
 /// What every suite uses.
 mod prelude {
     pub use freerun_core::math::{Pose, flat};
-    pub use freerun_core::state::State::*;
+    pub use freerun_core::moves::State::*;
     pub use glam::{Quat, Vec2, Vec3, vec3};
 
     pub use crate::stage::engine::{Command, Sample};

@@ -1,0 +1,52 @@
+//! What the designer allows. No setting or binding overrides it.
+
+/// Calls `$then!` with every switch, as `name = default;`.
+#[macro_export]
+macro_rules! with_abilities {
+    ($then:ident) => {
+        $then! {
+            /// The player can jump from the ground.
+            can_jump = true;
+            /// The player can run along walls.
+            can_wall_run = true;
+            /// The player can slow a fall by pressing at a wall.
+            can_wall_slide = true;
+            /// The player can jump off walls.
+            can_wall_jump = true;
+            /// The player can drop straight down from the air.
+            can_stomp = true;
+            /// The player can grip climbable surfaces, and hang from ledges.
+            can_climb = true;
+            /// The player can grip a ledge and pull themselves onto it.
+            can_mantle = true;
+        }
+    };
+}
+
+macro_rules! define_abilities {
+    ($($(#[doc = $doc:tt])+ $name:ident = $default:expr;)+) => {
+        /// The designer's switches. A move that is switched off while it is under way ends.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Abilities {
+            $($(#[doc = $doc])+ pub $name: bool,)+
+        }
+
+        impl Default for Abilities {
+            fn default() -> Self {
+                Self { $($name: $default,)+ }
+            }
+        }
+
+        impl Abilities {
+            /// The switch of this name.
+            pub fn switch(&mut self, name: &str) -> Option<&mut bool> {
+                match name {
+                    $(stringify!($name) => Some(&mut self.$name),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+with_abilities!(define_abilities);

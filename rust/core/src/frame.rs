@@ -1,0 +1,63 @@
+//! The player's frame of reference: which way is up, how hard they fall, and what they ride.
+
+use glam::{Quat, Vec3};
+
+use crate::math::heading_of;
+
+/// Every vector that goes in or comes out is in the world's axes. Moves ask it instead of reading `.y`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    rotation: Quat,
+    up: Vec3,
+    /// Against [`Self::up`], in m/s².
+    pub gravity: f32,
+    /// The velocity of what the player stands on, runs along or hangs from, or last did. Steering is relative to it.
+    pub velocity: Vec3,
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self { rotation: Quat::IDENTITY, up: Vec3::Y, gravity: 0.0, velocity: Vec3::ZERO }
+    }
+}
+
+impl Frame {
+    /// From the frame's own axes, in which Y is up, to the world's.
+    pub fn rotation(&self) -> Quat {
+        self.rotation
+    }
+
+    pub(crate) fn set_rotation(&mut self, rotation: Quat) {
+        (self.rotation, self.up) = (rotation, rotation * Vec3::Y);
+    }
+
+    /// A unit vector from the feet to the head.
+    pub fn up(&self) -> Vec3 {
+        self.up
+    }
+
+    /// How far a vector goes up.
+    pub fn height(&self, vector: Vec3) -> f32 {
+        vector.dot(self.up)
+    }
+
+    /// The horizontal part of a vector.
+    pub fn flat(&self, vector: Vec3) -> Vec3 {
+        vector - self.up * self.height(vector)
+    }
+
+    /// The vector's horizontal part, going up by `height`.
+    pub fn with_height(&self, vector: Vec3, height: f32) -> Vec3 {
+        self.flat(vector) + self.up * height
+    }
+
+    /// The rotation of someone who stands upright and faces `heading`.
+    pub fn facing(&self, heading: f32) -> Quat {
+        self.rotation * Quat::from_rotation_y(heading)
+    }
+
+    /// The heading of a direction, in radians about up.
+    pub fn heading_of(&self, direction: Vec3) -> f32 {
+        heading_of(self.rotation.inverse() * direction)
+    }
+}

@@ -1,0 +1,19 @@
+//! The hands: who has the use of each, what they grip, and the rigid bodies and blades that chase the controllers.
+
+mod arbiter;
+mod hits;
+pub(crate) mod hold;
+mod incoming;
+mod ledge;
+mod motor;
+mod physics;
+mod real_time;
+mod solver;
+mod sweep;
+mod trail;
+mod vine;
+
+pub use self::arbiter::{Arbiter, Control, User};
+pub use self::physics::{FIST_RADIUS, Hand, HandBody, inertia};
+pub(crate) use self::physics::{TrackingSpace, drive};
+pub use self::trail::Trail;

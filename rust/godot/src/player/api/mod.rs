@@ -1,0 +1,6 @@
+//! What scripts can ask of the player.
+
+mod motion;
+mod recording;
+mod runtime;
+mod seat;

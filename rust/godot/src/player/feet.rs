@@ -1,0 +1,106 @@
+//! Lets areas see the player's feet, which are below the floating capsule.
+//!
+//! It is a second body that the physics server reports as the player. It is almost weightless, so that it pushes
+//! nothing, and is put back under the capsule in every tick.
+
+use freerun_core::body::Physique;
+use freerun_core::math::Pose;
+use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
+use godot::classes::{BoxShape3D, PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D};
+use godot::prelude::*;
+
+use crate::convert::ToEngine;
+
+/// In kg.
+const MASS: f32 = 1e-4;
+/// The share of the body's width that the feet span.
+const SPAN: f32 = 0.66;
+/// The shape is two thin, upright plates in a cross, set this far off the body's axis. A solid block would stop the
+/// rays that games cast down from the player.
+const OFF_AXIS: f32 = 0.012;
+const THICKNESS: f32 = 0.004;
+/// Its underside is this far up, clear of an area that is flush with the floor.
+const SOLE: f32 = 0.002;
+
+pub struct FeetSensor {
+    pub rid: Rid,
+    space: Rid,
+    plates: [Gd<BoxShape3D>; 2],
+    /// The radius and clearance that the plates fit.
+    size: Option<[f32; 2]>,
+    layer: u32,
+    excepted: Vec<Rid>,
+}
+
+impl FeetSensor {
+    pub fn new(player: &Gd<RigidBody3D>) -> Option<Self> {
+        let (mut server, space) = (PhysicsServer3D::singleton(), player.get_world_3d()?.get_space());
+        let (rid, plates) = (server.body_create(), [(); 2].map(|()| BoxShape3D::new_gd()));
+        server.body_set_mode(rid, BodyMode::RIGID_LINEAR);
+        server.body_attach_object_instance_id(rid, player.instance_id().to_i64() as u64);
+        server.body_set_collision_layer(rid, 0);
+        // To a body that it did not collide with itself, it would be infinitely heavy.
+        server.body_set_collision_mask(rid, u32::MAX);
+        server.body_set_ray_pickable(rid, false);
+        server.body_set_state(rid, BodyState::CAN_SLEEP, &false.to_variant());
+        server.body_set_state(
+            rid,
+            BodyState::TRANSFORM,
+            &Transform3D::IDENTITY.translated(player.get_global_position()).to_variant(),
+        );
+        for (parameter, value) in
+            [(BodyParameter::MASS, MASS), (BodyParameter::GRAVITY_SCALE, 0.0), (BodyParameter::FRICTION, 0.0)]
+        {
+            server.body_set_param(rid, parameter, &value.to_variant());
+        }
+        plates.iter().for_each(|plate| server.body_add_shape(rid, plate.get_rid()));
+        let mut sensor = Self { rid, space, plates, size: None, layer: 0, excepted: Vec::new() };
+        sensor.resize([0.3, 0.3]);
+        server.body_set_space(rid, space);
+        Some(sensor)
+    }
+
+    /// `excepted` are the bodies that it must not touch: those that the player passes through, and the floor. A
+    /// floor that is a character could not otherwise rise.
+    pub fn follow(&mut self, feet: Pose, physique: Physique, layer: u32, excepted: impl Iterator<Item = Rid> + Clone) {
+        let mut server = PhysicsServer3D::singleton();
+        self.resize([physique.radius, physique.clearance]);
+        if std::mem::replace(&mut self.layer, layer) != layer {
+            // Godot Physics looks for new pairs only when a body moves, or joins the space.
+            server.body_set_space(self.rid, Rid::Invalid);
+            server.body_set_collision_layer(self.rid, layer);
+            server.body_set_space(self.rid, self.space);
+        }
+        if !excepted.clone().eq(self.excepted.iter().copied()) {
+            self.excepted.drain(..).for_each(|old| server.body_remove_collision_exception(self.rid, old));
+            self.excepted.extend(excepted);
+            self.excepted.iter().for_each(|&new| server.body_add_collision_exception(self.rid, new));
+        }
+        let state: Option<Gd<PhysicsDirectBodyState3D>> = server.body_get_direct_state(self.rid);
+        if let Some(mut state) = state {
+            state.set_transform(feet.engine());
+            state.set_linear_velocity(Vector3::ZERO);
+        }
+    }
+
+    fn resize(&mut self, size: [f32; 2]) {
+        if self.size.replace(size) == Some(size) {
+            return;
+        }
+        let [radius, clearance] = size;
+        // Up to where the capsule is as wide as the feet.
+        let (width, height) = (2.0 * radius * SPAN, clearance + radius / 4.0);
+        let sizes = [Vector3::new(width, height, THICKNESS), Vector3::new(THICKNESS, height, width)];
+        let place = Transform3D::IDENTITY.translated(Vector3::new(OFF_AXIS, SOLE + height / 2.0, OFF_AXIS));
+        for (index, (plate, size)) in (0..).zip(self.plates.iter_mut().zip(sizes)) {
+            plate.set_size(size);
+            PhysicsServer3D::singleton().body_set_shape_transform(self.rid, index, place);
+        }
+    }
+}
+
+impl Drop for FeetSensor {
+    fn drop(&mut self) {
+        PhysicsServer3D::singleton().free_rid(self.rid);
+    }
+}

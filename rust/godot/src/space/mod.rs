@@ -1,0 +1,11 @@
+//! The core's collision queries, answered by Godot's physics space and the crowds in it.
+
+pub mod bodies;
+mod exceptions;
+mod masks;
+mod queries;
+pub mod shapes;
+mod world;
+
+pub use self::masks::Masks;
+pub use self::world::{Cast, Space};
