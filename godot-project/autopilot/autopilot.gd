@@ -124,7 +124,7 @@ func let_go(side: int) -> void:
 
 ## Whether nothing solid lies between two points.
 func is_clear(from: Vector3, to: Vector3) -> bool:
-	var own: Array[RID] = [player.get_rid()]
+	var own: Array[RID] = [player.get_rid(), player.get_feet_rid()]
 	own.append_array([player.get_hand(LEFT).get_rid(), player.get_hand(RIGHT).get_rid()])
 	var ray := PhysicsRayQueryParameters3D.create(from, to, 1, own)
 	return player.get_world_3d().direct_space_state.intersect_ray(ray).is_empty()

@@ -17,7 +17,7 @@ func _init(player):
 	_player = player
 	_capsule = player.get_node("Capsule")
 	_bodies = [player, player.get_hand(0), player.get_hand(1)]
-	_ray.exclude = _bodies.map(func(body): return body.get_rid())
+	_ray.exclude = _bodies.map(func(body): return body.get_rid()) + [player.get_feet_rid()]
 	_ray.hit_from_inside = true
 	player.teleported.connect(forget_path)
 

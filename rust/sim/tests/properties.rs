@@ -144,6 +144,7 @@ proptest! {
             let hands_are_finite = simulation.hand_bodies().iter().all(|hand| hand.pose.is_finite());
             prop_assert!(player.head(motion.position).is_finite() && hands_are_finite, "not finite at {}", now());
             prop_assert!(motion.velocity.length() <= 40.01, "too fast at {}", now());
+            prop_assert!(player.output().exceptions.is_empty(), "crushed where nothing moves at {}", now());
             let capsule = player.physique().capsule(motion.position);
             let depth = simulation.scene.overlap(capsule, Filter::Solid).map_or(0.0, |hit| -hit.distance);
             prop_assert!(depth < 0.02, "{depth} m inside a solid at {}", now());

@@ -132,6 +132,16 @@ func test_a_script_may_push_launch_and_move_its_player():
 		assert_almost_eq(player.get_head_transform().origin.z, action[2], 0.001)
 
 
+func test_a_launch_before_any_move_has_driven_leaves_the_ground():
+	var pad = add_move("Pad")
+	pad.wants = func():
+		pad.wants = func(): return false
+		player.launch(Vector3.UP * 4.9)
+		return false
+	await seconds(0.5)
+	assert_almost_eq(player.global_position.y, 1.2, 0.02)
+
+
 func test_a_script_may_remove_itself_the_floor_or_its_player():
 	var removals = [
 		func(move): player.remove_child(autofree(move)),

@@ -83,6 +83,40 @@ func test_the_feet_kick_nothing_and_stop_no_ray():
 		assert_eq(hit.collider, level.get_child(0))
 
 
+func test_a_ray_straight_down_misses_the_feet_at_any_speed():
+	player.tuning.run_response = 2.0
+	player.inject_input({"move": Vector2(0, -1)})
+	for tick in 120:
+		await ticks(1)
+		var from = player.global_position + Vector3.UP
+		var down = PhysicsRayQueryParameters3D.create(from, from + Vector3.DOWN * 2.0, 1, [player.get_rid()])
+		assert_eq(level.get_world_3d().direct_space_state.intersect_ray(down).collider, level.get_child(0))
+
+
+func test_a_query_can_exclude_the_feet():
+	var ray = PhysicsRayQueryParameters3D.create(Vector3(-2, 0.1, 0.1), Vector3(2, 0.1, 0.1))
+	var space = level.get_world_3d().direct_space_state
+	ray.exclude = [player.get_rid()]
+	assert_eq(space.intersect_ray(ray).collider, player)
+	ray.exclude = [player.get_rid(), player.get_feet_rid()]
+	assert_eq(space.intersect_ray(ray), {})
+
+
+func test_the_menu_opens_for_a_head_that_looks_through_the_feet():
+	var head = XRPositionalTracker.new()
+	head.type = XRServer.TRACKER_HEAD
+	head.name = &"head"
+	XRServer.add_tracker(head)
+	for at in [Vector3(0, 1.6, -0.2), Vector3(0, 0.3, 0.4)]:
+		head.set_pose(&"default", Transform3D(Basis(), at), Vector3.ZERO, Vector3.ZERO, XRPose.XR_TRACKING_CONFIDENCE_HIGH)
+		await seconds(0.5)
+	player.get_node("%Menu").open()
+	await ticks(3)
+	assert_true(player.get_node("%Menu").is_open())
+	player.get_node("%Menu").close()
+	XRServer.remove_tracker(head)
+
+
 func add_character(at, height):
 	return add_box(
 		at + Vector3.UP * (height / 2 + 0.01), Vector3(0.5, height, 0.5), CharacterBody3D.new()

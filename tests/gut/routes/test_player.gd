@@ -130,3 +130,13 @@ func test_running_alerts_those_in_earshot_and_creeping_does_not():
 	assert_signal_emit_count(near, "alerted", 1)
 	assert_signal_not_emitted(far, "alerted")
 	assert_lt(crowd.get_enemy(id).facing.x, -0.5, "it has turned to the player")
+
+
+func test_a_route_is_fitted_through_a_player_who_stands_on_it():
+	add_enemy(Vector3(-1.5, 0, 0.012), 3.0)
+	assert_eq(graph.get_problems(), [])
+	var highest := 0.0
+	for tick in 70:
+		await ticks(1)
+		highest = maxf(highest, crowd.get_positions()[0].y)
+	assert_almost_eq(highest, 0.0, 0.005)

@@ -9,7 +9,7 @@ use super::contacts::{Contacts, SKIN};
 use super::footing::Footing;
 use super::planes::{self, Limit, MOST_PLANES};
 use crate::tick::Tick;
-use crate::world::{BodyId, MotionWatch};
+use crate::world::{BodyId, Capsule, MotionWatch};
 
 /// Slower than this, in m/s, a surface is not closing in.
 const SLOWEST: f32 = 0.01;
@@ -23,7 +23,11 @@ const DEEPEST_SINK: f32 = 0.1;
 
 /// Measures the bodies in contact, since those that are moved by their transform report no velocity.
 #[derive(Clone, Debug, Default)]
-pub struct CrushSensor(ArrayVec<(BodyId, MotionWatch), MOST_PLANES>);
+pub struct CrushSensor {
+    watches: ArrayVec<(BodyId, MotionWatch), MOST_PLANES>,
+    /// Where the capsule was in the last tick.
+    capsule: Option<Capsule>,
+}
 
 /// The face of a body that is crushing the player.
 #[derive(Clone, Copy, Debug)]
@@ -45,19 +49,22 @@ struct Surface {
 impl CrushSensor {
     /// The body that is crushing the player, if any is.
     pub fn sense(&mut self, tick: &Tick, feet: Vec3, footing: &Footing, contacts: &Contacts) -> Option<Crusher> {
-        let earlier = std::mem::take(&mut self.0);
+        let earlier = std::mem::take(&mut self.watches);
+        let last = self.capsule.replace(tick.physique.capsule(feet));
         let mut surfaces = ArrayVec::<Surface, MOST_PLANES>::new();
         for contact in &contacts.surfaces {
             let known = earlier.iter().find(|(body, _)| *body == contact.body);
             let (mut watch, body) = (known.map(|(_, watch)| *watch).unwrap_or_default(), tick.body(contact.body));
             let mut measured = watch.observe(contact.body, body, tick.dt).velocity_at(contact.point, tick.dt);
-            // One that is inside the capsule at first sight has come at least that far. The floor's own body is
-            // left out, since passing through that would drop the player out of the world.
+            // One that is suddenly where the capsule was has come at least that far. The floor's own body is left
+            // out, since passing through that would drop the player out of the world.
+            let has_come =
+                last.is_some_and(|last| last.nearest_on_axis(contact.point).distance(contact.point) < last.radius);
             let is_not_the_floor = footing.ground().is_some_and(|ground| ground.body != contact.body);
-            if known.is_none() && measured == Vec3::ZERO && contact.gap < 0.0 && is_not_the_floor {
+            if known.is_none() && measured == Vec3::ZERO && has_come && is_not_the_floor {
                 measured = contact.normal * (SKIN - contact.gap) / tick.dt;
             }
-            self.0.push((contact.body, watch));
+            self.watches.push((contact.body, watch));
             // A character that keeps its distance is no crusher, but one that is moved into the player is.
             let velocity = if body.is_character && contact.gap > -SKIN { contact.velocity } else { measured };
             surfaces.push(Surface {
@@ -83,7 +90,7 @@ impl CrushSensor {
     }
 
     pub fn forget(&mut self) {
-        self.0.clear();
+        *self = Self::default();
     }
 }
 

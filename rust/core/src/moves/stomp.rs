@@ -27,8 +27,7 @@ impl Move for Stomp {
             character.footing.forfeits_late_jump = true;
         }
         self.dropping = true;
-        // Straight down as seen from the platform that was jumped from.
-        character.motion.velocity = tick.frame.with_height(tick.frame.velocity, -speed(tick));
+        character.motion.velocity = -tick.frame.up() * speed(tick);
         Driven::default()
     }
 

@@ -27,7 +27,7 @@ pub(super) struct Locomotion {
     pub moves: Moves,
     /// Game code has just set the velocity.
     pub launched: bool,
-    /// Game code has changed the velocity since the move drove.
+    /// Game code has changed the velocity since the last phase.
     pub overridden: bool,
     pub crush: CrushSensor,
     impacts: Impacts,
@@ -128,6 +128,9 @@ impl Locomotion {
     pub fn drive(&mut self, tick: &Tick, character: &mut Character, script: Option<ScriptOffer>, out: &mut Output) {
         if tick.is_frozen() {
             return;
+        }
+        if self.overridden {
+            character.footing.accept(tick, &mut character.motion.velocity);
         }
         let from = character.state;
         self.moves.script.offer = script;

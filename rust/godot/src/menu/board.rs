@@ -108,10 +108,13 @@ impl Board {
             query.set_collision_mask(collision_mask);
             // The player's own hands, and props, will soon be elsewhere.
             let mut passed = Array::new();
-            while let Some(hit) = physics.clone().and_then(|mut physics| physics.intersect_ray(&query).get("collider"))
+            while let Some(hit) =
+                physics.clone().map(|mut physics| physics.intersect_ray(&query)).filter(|hit| !hit.is_empty())
             {
-                let Ok(prop) = hit.try_to::<Gd<RigidBody3D>>() else { return false };
-                passed.push(prop.get_rid());
+                let is_rigid = hit.get_or_nil("collider").try_to::<Gd<RigidBody3D>>().is_ok();
+                // The hit's own, since the player's feet are a second body of the same node.
+                let Some(rid) = hit.get_or_nil("rid").try_to::<Rid>().ok().filter(|_| is_rigid) else { return false };
+                passed.push(rid);
                 query.set_exclude(&passed);
             }
             true

@@ -5,8 +5,8 @@
 
 use freerun_core::body::Physique;
 use freerun_core::math::Pose;
-use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
-use godot::classes::{BoxShape3D, PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D};
+use godot::classes::physics_server_3d::{BodyDampMode, BodyMode, BodyParameter, BodyState};
+use godot::classes::{BoxShape3D, PhysicsDirectBodyState3D, PhysicsServer3D};
 use godot::prelude::*;
 
 use crate::convert::ToEngine;
@@ -24,51 +24,59 @@ const SOLE: f32 = 0.002;
 
 pub struct FeetSensor {
     pub rid: Rid,
-    space: Rid,
+    /// The space that it is in, and its layers there.
+    presence: Option<(Rid, u32)>,
+    /// The space that it belongs in.
+    pub space: Rid,
     plates: [Gd<BoxShape3D>; 2],
     /// The radius and clearance that the plates fit.
     size: Option<[f32; 2]>,
-    layer: u32,
     excepted: Vec<Rid>,
 }
 
 impl FeetSensor {
-    pub fn new(player: &Gd<RigidBody3D>) -> Option<Self> {
-        let (mut server, space) = (PhysicsServer3D::singleton(), player.get_world_3d()?.get_space());
+    /// It is in no space until it first follows the player.
+    pub fn new(player: InstanceId) -> Self {
+        let mut server = PhysicsServer3D::singleton();
         let (rid, plates) = (server.body_create(), [(); 2].map(|()| BoxShape3D::new_gd()));
         server.body_set_mode(rid, BodyMode::RIGID_LINEAR);
-        server.body_attach_object_instance_id(rid, player.instance_id().to_i64() as u64);
-        server.body_set_collision_layer(rid, 0);
+        server.body_attach_object_instance_id(rid, player.to_i64() as u64);
         // To a body that it did not collide with itself, it would be infinitely heavy.
         server.body_set_collision_mask(rid, u32::MAX);
         server.body_set_ray_pickable(rid, false);
         server.body_set_state(rid, BodyState::CAN_SLEEP, &false.to_variant());
-        server.body_set_state(
-            rid,
-            BodyState::TRANSFORM,
-            &Transform3D::IDENTITY.translated(player.get_global_position()).to_variant(),
-        );
         for (parameter, value) in
             [(BodyParameter::MASS, MASS), (BodyParameter::GRAVITY_SCALE, 0.0), (BodyParameter::FRICTION, 0.0)]
         {
             server.body_set_param(rid, parameter, &value.to_variant());
         }
+        server.body_set_param(rid, BodyParameter::LINEAR_DAMP_MODE, &BodyDampMode::REPLACE.to_variant());
         plates.iter().for_each(|plate| server.body_add_shape(rid, plate.get_rid()));
-        let mut sensor = Self { rid, space, plates, size: None, layer: 0, excepted: Vec::new() };
-        sensor.resize([0.3, 0.3]);
-        server.body_set_space(rid, space);
-        Some(sensor)
+        Self { rid, presence: None, space: Rid::Invalid, plates, size: None, excepted: Vec::new() }
+    }
+
+    pub fn leave(&mut self) {
+        self.presence = None;
+        PhysicsServer3D::singleton().body_set_space(self.rid, Rid::Invalid);
     }
 
     /// `excepted` are the bodies that it must not touch: those that the player passes through, and the floor. A
     /// floor that is a character could not otherwise rise.
-    pub fn follow(&mut self, feet: Pose, physique: Physique, layer: u32, excepted: impl Iterator<Item = Rid> + Clone) {
+    pub fn follow(
+        &mut self,
+        feet: Pose,
+        velocity: Vector3,
+        physique: Physique,
+        layer: u32,
+        excepted: impl Iterator<Item = Rid> + Clone,
+    ) {
         let mut server = PhysicsServer3D::singleton();
         self.resize([physique.radius, physique.clearance]);
-        if std::mem::replace(&mut self.layer, layer) != layer {
+        if self.presence.replace((self.space, layer)) != Some((self.space, layer)) {
             // Godot Physics looks for new pairs only when a body moves, or joins the space.
             server.body_set_space(self.rid, Rid::Invalid);
             server.body_set_collision_layer(self.rid, layer);
+            server.body_set_state(self.rid, BodyState::TRANSFORM, &feet.engine().to_variant());
             server.body_set_space(self.rid, self.space);
         }
         if !excepted.clone().eq(self.excepted.iter().copied()) {
@@ -79,7 +87,7 @@ impl FeetSensor {
         let state: Option<Gd<PhysicsDirectBodyState3D>> = server.body_get_direct_state(self.rid);
         if let Some(mut state) = state {
             state.set_transform(feet.engine());
-            state.set_linear_velocity(Vector3::ZERO);
+            state.set_linear_velocity(velocity);
         }
     }
 

@@ -223,7 +223,7 @@ impl IRigidBody3D for FreerunPlayer {
             Notice::READY => self.start(),
             Notice::INTERNAL_PHYSICS_PROCESS if !in_editor() => self.tick(),
             Notice::EXIT_TREE => self.leave_tree_as_player(),
-            Notice::DISABLED => self.feet = None,
+            Notice::DISABLED => self.feet.iter_mut().for_each(FeetSensor::leave),
             _ => {}
         }
     }
@@ -284,7 +284,8 @@ impl FreerunPlayer {
 
     fn leave_tree_as_player(&mut self) {
         self.base().get_tree().disconnect("process_frame", &self.base().callable("_draw_frame"));
-        (self.space, self.feet) = (None, None);
+        self.space = None;
+        self.feet.iter_mut().for_each(FeetSensor::leave);
         let tree = self.base().get_tree();
         self.presence.claim.release(tree);
     }
@@ -312,6 +313,11 @@ impl FreerunPlayer {
             body.shape_owner_set_disabled(owner, true);
             body.shape_owner_add_shape(owner, &SphereShape3D::new_gd());
         }
+    }
+
+    pub(crate) fn feet_sensor(&mut self) -> &mut FeetSensor {
+        let id = self.base().instance_id();
+        self.feet.get_or_insert_with(|| FeetSensor::new(id))
     }
 
     pub(crate) fn feet(&self) -> glam::Vec3 {

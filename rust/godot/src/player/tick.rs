@@ -8,7 +8,6 @@ use glam::Vec3;
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, ProjectSettings};
 use godot::prelude::*;
 
-use super::feet::FeetSensor;
 use super::node::{Announcement, FreerunPlayer, chosen};
 use super::replay::TickInput;
 use super::tuning::FreerunTuning;
@@ -44,7 +43,7 @@ impl FreerunPlayer {
             self.take_start();
         }
         let is_first = self.space.is_none();
-        if std::mem::take(&mut self.hands_changed) || is_first || self.feet.is_none() {
+        if std::mem::take(&mut self.hands_changed) || is_first {
             self.join_space();
         }
         // A body knows its gravity and damping only once it has been stepped.
@@ -135,6 +134,7 @@ impl FreerunPlayer {
             let (excepted, floor) = (space.excepted(), core.ground_body().and_then(bodies::rid_of));
             sensor.follow(
                 Pose::new(feet, core.frame().rotation()),
+                out.velocity.engine(),
                 core.physique(),
                 layer,
                 excepted.iter().copied().chain(floor),
@@ -199,11 +199,13 @@ impl FreerunPlayer {
 
     fn join_space(&mut self) {
         let body = self.base().clone();
-        self.feet = self.feet.take().or_else(|| FeetSensor::new(&body));
+        let sensor = self.feet_sensor();
+        sensor.space = body.get_world_3d().map_or(Rid::Invalid, |world| world.get_space());
+        let feet = sensor.rid;
         let hands = Side::BOTH.into_iter().filter_map(|side| self.parts.hand(side)).map(|hand| hand.get_rid());
         // The old one gives back its exceptions first.
         self.space = None;
-        self.space = self.feet.as_ref().and_then(|feet| Space::new(body.upcast(), hands.collect(), feet.rid));
+        self.space = Space::new(body.upcast(), hands.collect(), feet);
         let setting = ProjectSettings::singleton().get_setting("physics/3d/default_linear_damp");
         self.default_damping = setting.try_to_relaxed().unwrap_or_default();
     }

@@ -33,7 +33,11 @@ impl SpaceTerrain {
             .iter_shared()
             .filter(|body| !body.is_class("StaticBody3D") || body.is_class("AnimatableBody3D"))
             .filter_map(|body| body.try_cast::<PhysicsBody3D>().ok())
-            .map(|body| body.get_rid())
+            .flat_map(|mut body| {
+                let feet =
+                    body.is_class("FreerunPlayer").then(|| body.call("get_feet_rid", &[]).try_to().ok()).flatten();
+                [body.get_rid()].into_iter().chain(feet)
+            })
             .collect();
         let mut ray = PhysicsRayQueryParameters3D::new_gd();
         ray.set_collision_mask(mask);

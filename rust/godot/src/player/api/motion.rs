@@ -135,6 +135,13 @@ impl FreerunPlayer {
         self.ground.1.get().filter(|_| self.core.ground_body().is_some())
     }
 
+    /// The second physics body through which areas see the feet. To keep a query off the player, exclude this as
+    /// well as [method CollisionObject3D.get_rid].
+    #[func]
+    fn get_feet_rid(&mut self) -> Rid {
+        self.feet_sensor().rid
+    }
+
     /// The normal of the closest wall in reach, or zero. Walls are sensed only in the air.
     #[func]
     fn get_wall_normal(&self) -> Vector3 {

@@ -8,6 +8,7 @@ scenarios![
     a_closing_wall_leaves_the_player_in_the_room,
     a_lift_leaves_the_player_under_the_ceiling_and_takes_them_back,
     a_push_with_a_way_out_is_no_crush,
+    a_head_or_a_teleport_into_a_ceiling_is_no_crush,
     a_v_of_steep_faces_can_be_stood_walked_and_jumped_in,
     a_pit_of_steep_faces_can_be_stood_and_jumped_in,
     a_steep_gully_is_still_a_slide,
@@ -122,6 +123,22 @@ fn a_push_with_a_way_out_is_no_crush(s: &mut Stage) {
     trace = trace.then(s.run(1.2));
     holds!(trace.end().position.x, > 30.8);
     assert_eq!((trace.heard("crushed").len(), trace.states()), (0, vec![Grounded]));
+}
+
+/// Or the player could walk through any wall that is part of that ceiling's body.
+fn a_head_or_a_teleport_into_a_ceiling_is_no_crush(s: &mut Stage) {
+    s.build([sheet().moved((0.0, 1.6, 0.0))]);
+    s.input.head.as_mut().unwrap().position.y = 1.1;
+    s.stand_on([sheet()]);
+    let mut trace = s.run(0.1);
+    for seconds in [0.0, 0.1, 1.0] {
+        trace = trace.then(s.walk(Vec3::Y * 0.45, seconds)).then(s.run(0.2));
+        trace = trace.then(s.walk(Vec3::NEG_Y * 0.45, 0.5)).then(s.run(0.2));
+    }
+    s.throw((0.0, 0.0, 9.5), Vec3::ZERO);
+    s.walk(Vec3::Y * 0.55, 0.1);
+    s.throw((0.0, 0.0, 5.0), Vec3::ZERO);
+    assert_eq!(trace.then(s.run(0.5)).heard("crushed").len(), 0);
 }
 
 /// A face through the origin that rises at `degrees` towards `heading`.

@@ -17,9 +17,12 @@ scenarios![
 fn squeeze_at(s: &mut Stage, point: impl Into<Vec3>) -> Trace {
     s.input.hands[RIGHT].grip = false;
     let from = s.input.hands[RIGHT].grip_pose.unwrap().position;
-    s.reach(RIGHT, point.into() - from, 0.3);
+    let way = point.into() - from;
+    s.act(0.4, |input, time| move_hand(input, RIGHT, way * reach(time, 0.4)));
     s.input.hands[RIGHT].grip = true;
-    s.run(0.1).then(s.reach(RIGHT, Vec3::NEG_Y * 0.3, 0.2)).then(s.run(0.9))
+    let squeeze =
+        s.wait(0.1).then(s.act(0.3, |input, time| move_hand(input, RIGHT, Vec3::NEG_Y * 0.3 * reach(time, 0.3))));
+    squeeze.then(s.wait(0.8))
 }
 
 fn bare_handed(s: &mut Stage) {

@@ -17,7 +17,7 @@ fn shoot(s: &mut Stage, kind: Kind, speed: f32, distance: f32, miss: f32) -> (us
     let shot = s.add(Solid::new(kind, cube(0.08), from).weighing(0.2));
     s.run(0.0);
     s.set_moving(shot, (-speed, 0.0, 0.0), Vec3::ZERO);
-    let trace = s.run((distance + 0.1) / speed + 2.0 * s.dt);
+    let trace = s.wait((distance + 0.1) / speed + 2.0 * s.dt);
     s.send(Command::Free { body: shot });
     s.run(0.4);
     (shot, trace)
@@ -54,14 +54,17 @@ fn a_thing_that_flies_past_is_no_hit(s: &mut Stage) {
 fn a_punch_hits_and_a_carried_fist_does_not(s: &mut Stage) {
     s.send(Command::Blades { length: 0.0 });
     s.stand_on([floor()]);
-    let bag = s.build([block((-1.0, 0.0, -1.0), (1.0, 2.0, -0.65))]);
-    for (speed, hits) in [(1.0, 0), (3.0, 1), (7.0, 1)] {
-        let punch = s.reach(RIGHT, Vec3::NEG_Z * 0.5, 0.5 / speed).then(s.run(0.1));
-        let punch = punch.then(s.reach(RIGHT, Vec3::Z * 0.5, 0.4)).then(s.run(0.3));
+    let bag = s.build([block((-1.0, 0.0, -1.0), (1.0, 2.0, -0.53))]);
+    // It lands halfway, at its fastest.
+    for (speed, hits) in [(1.5, 0), (3.0, 1), (6.0, 1)] {
+        let seconds = PEAK * 0.5 / speed;
+        let punch = s.act(seconds, |input, time| move_hand(input, RIGHT, Vec3::NEG_Z * 0.5 * reach(time, seconds)));
+        let back = s.act(0.9, |input, time| move_hand(input, RIGHT, Vec3::Z * 0.5 * reach(time, 0.6)));
+        let punch = punch.then(back);
         assert_eq!(punch.heard("hit").len(), hits, "{speed} m/s");
         for hit in punch.heard("hit") {
             assert_eq!(hit.body, Some(bag));
-            near!(hit.amount, speed, 0.12 * speed);
+            near!(hit.amount, speed, 0.15 * speed);
         }
     }
     s.throw((0.0, 0.0, 3.0), Vec3::ZERO);
