@@ -34,6 +34,22 @@ func test_an_area_of_any_height_sees_the_player_once():
 			assert_ne(get_signal_parameters(area, "body_entered", index)[0], player)
 
 
+func test_an_area_that_comes_to_still_feet_sees_them_once():
+	player.collision_layer = 2
+	await seconds(1.5)
+	var lava = add_area(Vector3(0, -0.3, 0), Vector3(4, 0.2, 4))
+	var plate = add_area(Vector3(0, 0.02, 0), Vector3(1, 0.04, 1))
+	for area in [lava, plate]:
+		area.collision_mask = 2
+	for tick in 30:
+		lava.position.y += 0.01
+		await ticks(1)
+	await seconds(1.5)
+	for area in [lava, plate]:
+		assert_signal_emit_count(area, "body_entered", 1)
+		assert_signal_not_emitted(area, "body_exited")
+
+
 func test_the_feet_follow_the_players_layer_and_life():
 	player.collision_layer = 2
 	var plate = add_area(Vector3(0, 0.02, 0), Vector3(1, 0.04, 1))
@@ -103,6 +119,8 @@ func test_a_query_can_exclude_the_feet():
 
 
 func test_the_menu_opens_for_a_head_that_looks_through_the_feet():
+	var hand = Transform3D(Basis(), Vector3(0.5, 0.5, 0.5))
+	player.inject_input({"left_hand": hand, "right_hand": hand.translated(Vector3.LEFT)})
 	var head = XRPositionalTracker.new()
 	head.type = XRServer.TRACKER_HEAD
 	head.name = &"head"

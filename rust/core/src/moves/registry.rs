@@ -1,5 +1,7 @@
 //! Turns the table of moves into [`State`](super::State) and `Moves`, and picks each tick's winner.
 
+use std::cmp::Reverse;
+
 use super::interface::{Driven, Move};
 use super::{Moves, Notice, State};
 use crate::character::Character;
@@ -89,29 +91,28 @@ impl Moves {
 
     /// Lets the best offer drive. Of two that are equal, the earlier row's wins.
     pub fn drive(&mut self, tick: &Tick, character: &mut Character, out: &mut Output) -> Driven {
-        let offers = self.rows().map(|Row { the_move, priority, .. }| {
-            the_move.offer(tick, character).then(|| the_move.priority().unwrap_or(priority))
-        });
-        let best_up_to = |limit: i32| {
-            let allowed = (0..offers.len()).rev().filter(|&row| offers[row].is_some_and(|offer| offer <= limit));
-            allowed.max_by_key(|&row| offers[row])
-        };
-        character.footing.forfeits_late_jump = false;
-        let mut driven = Driven::default();
-        for winner in [i32::MAX, FALLING].into_iter().filter_map(best_up_to) {
-            let last = self.active.replace(winner);
-            let rows = &mut self.rows();
-            if last != Some(winner) {
-                last.into_iter().for_each(|last| rows[last].the_move.exit(character, out));
-                rows[winner].the_move.enter(tick, character, out);
-            }
-            character.state = rows[winner].state;
-            driven = rows[winner].the_move.drive(tick, character, out);
-            if !driven.is_takeoff {
-                break;
+        let (mut best, mut best_fall) = (None, None);
+        for (index, Row { the_move, priority, .. }) in self.rows().into_iter().enumerate() {
+            if the_move.offer(tick, character) {
+                let offer = Some((the_move.priority().unwrap_or(priority), Reverse(index)));
+                best = best.max(offer);
+                best_fall = best_fall.max(offer.filter(|&(priority, _)| priority <= FALLING));
             }
         }
-        driven
+        character.footing.forfeits_late_jump = false;
+        let mut drive = |offer: Option<_>| offer.map(|(_, Reverse(row))| self.drive_row(row, tick, character, out));
+        drive(best).filter(|driven| !driven.is_takeoff).or_else(|| drive(best_fall)).unwrap_or_default()
+    }
+
+    fn drive_row(&mut self, row: usize, tick: &Tick, character: &mut Character, out: &mut Output) -> Driven {
+        if self.active != Some(row) {
+            self.end(character, out);
+            self.rows()[row].the_move.enter(tick, character, out);
+            self.active = Some(row);
+        }
+        let Row { the_move, state, .. } = &mut self.rows()[row];
+        character.state = *state;
+        the_move.drive(tick, character, out)
     }
 }
 

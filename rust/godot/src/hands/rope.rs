@@ -6,7 +6,6 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{CylinderMesh, GeometryInstance3D, IGeometryInstance3D, Material, MultiMesh};
 use godot::prelude::*;
 
-use super::FreerunGrapple;
 use crate::convert::{ToEngine, ToGlam};
 use crate::support::{refuse, warnings};
 
@@ -73,7 +72,7 @@ impl IGeometryInstance3D for FreerunRope {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let is_missing = |path: &NodePath| !path.is_empty() && self.base().try_get_node_as::<Node3D>(path).is_none();
-        let has_grapple = self.base().get_parent().is_some_and(|parent| parent.try_cast::<FreerunGrapple>().is_ok());
+        let has_grapple = self.base().get_parent().is_some_and(|parent| parent.is_class("FreerunGrapple"));
         warnings([
             (is_missing(&self.from) || is_missing(&self.to), "Each end must be a Node3D."),
             (has_grapple && !self.to.is_empty(), "The grapple places this rope, so leave its ends empty."),

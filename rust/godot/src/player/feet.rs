@@ -6,7 +6,7 @@
 use freerun_core::body::Physique;
 use freerun_core::math::Pose;
 use godot::classes::physics_server_3d::{BodyDampMode, BodyMode, BodyParameter, BodyState};
-use godot::classes::{BoxShape3D, PhysicsDirectBodyState3D, PhysicsServer3D};
+use godot::classes::{BoxShape3D, PhysicsServer3D};
 use godot::prelude::*;
 
 use crate::convert::ToEngine;
@@ -21,6 +21,10 @@ const OFF_AXIS: f32 = 0.012;
 const THICKNESS: f32 = 0.004;
 /// Its underside is this far up, clear of an area that is flush with the floor.
 const SOLE: f32 = 0.002;
+/// Slower than this, in m/s, the player is at rest.
+const STILL: f32 = 1e-4;
+/// It stays awake for this many ticks after any change, in which areas notice it.
+const SETTLING_TICKS: u8 = 4;
 
 pub struct FeetSensor {
     pub rid: Rid,
@@ -32,6 +36,8 @@ pub struct FeetSensor {
     /// The radius and clearance that the plates fit.
     size: Option<[f32; 2]>,
     excepted: Vec<Rid>,
+    pose: Option<Pose>,
+    still_ticks: u8,
 }
 
 impl FeetSensor {
@@ -44,7 +50,6 @@ impl FeetSensor {
         // To a body that it did not collide with itself, it would be infinitely heavy.
         server.body_set_collision_mask(rid, u32::MAX);
         server.body_set_ray_pickable(rid, false);
-        server.body_set_state(rid, BodyState::CAN_SLEEP, &false.to_variant());
         for (parameter, value) in
             [(BodyParameter::MASS, MASS), (BodyParameter::GRAVITY_SCALE, 0.0), (BodyParameter::FRICTION, 0.0)]
         {
@@ -52,7 +57,16 @@ impl FeetSensor {
         }
         server.body_set_param(rid, BodyParameter::LINEAR_DAMP_MODE, &BodyDampMode::REPLACE.to_variant());
         plates.iter().for_each(|plate| server.body_add_shape(rid, plate.get_rid()));
-        Self { rid, presence: None, space: Rid::Invalid, plates, size: None, excepted: Vec::new() }
+        Self {
+            rid,
+            presence: None,
+            space: Rid::Invalid,
+            plates,
+            size: None,
+            excepted: Vec::new(),
+            pose: None,
+            still_ticks: 0,
+        }
     }
 
     pub fn leave(&mut self) {
@@ -78,16 +92,22 @@ impl FeetSensor {
             server.body_set_collision_layer(self.rid, layer);
             server.body_set_state(self.rid, BodyState::TRANSFORM, &feet.engine().to_variant());
             server.body_set_space(self.rid, self.space);
+            self.pose = None;
         }
         if !excepted.clone().eq(self.excepted.iter().copied()) {
             self.excepted.drain(..).for_each(|old| server.body_remove_collision_exception(self.rid, old));
             self.excepted.extend(excepted);
             self.excepted.iter().for_each(|&new| server.body_add_collision_exception(self.rid, new));
         }
-        let state: Option<Gd<PhysicsDirectBodyState3D>> = server.body_get_direct_state(self.rid);
-        if let Some(mut state) = state {
+        let Some(mut state) = server.body_get_direct_state(self.rid) else { return };
+        // Under a player who stands still it sleeps, which saves the engine a body.
+        let is_still = self.pose.replace(feet) == Some(feet) && velocity.length() < STILL;
+        self.still_ticks = if is_still { self.still_ticks.saturating_add(1) } else { 0 };
+        let may_sleep = self.still_ticks > SETTLING_TICKS;
+        if !(may_sleep && state.is_sleeping()) {
             state.set_transform(feet.engine());
             state.set_linear_velocity(velocity);
+            state.set_sleep_state(may_sleep);
         }
     }
 

@@ -5,6 +5,7 @@ use freerun_core::math::Pose;
 use freerun_core::player::Player;
 use glam::Vec3;
 use godot::classes::Area3D;
+use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 
 use crate::convert::ToEngine;
@@ -53,6 +54,7 @@ impl TorsoNodes {
             area.set_global_transform((core.origin(feet) * pose).engine().scaled_local(Vector3::splat(scale)));
             if is_new {
                 area.set_collision_layer(layer);
+                area.set_process_mode(if layer == 0 { ProcessMode::DISABLED } else { ProcessMode::INHERIT });
             }
         }
     }

@@ -3,7 +3,7 @@
 use godot::classes::{PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
 
-use crate::support::{Weak, name};
+use crate::support::Weak;
 
 /// A body's own exceptions are read again after this many ticks.
 const REREAD_TICKS: u32 = 8;
@@ -113,7 +113,7 @@ impl Met {
 
 /// `None` stands for a body that has no node.
 fn listed(body: &mut Gd<PhysicsBody3D>) -> impl Iterator<Item = Option<Gd<PhysicsBody3D>>> + use<> {
-    // Called by name, since gdext's typed array panics at a null.
-    let list = body.call(name!("get_collision_exceptions"), &[]).try_to::<AnyArray>().ok();
-    list.into_iter().flat_map(|list| (0..list.len()).map(move |index| list.at(index).try_to().ok()))
+    // Untyped, since gdext's typed array panics at a null.
+    let list = body.get_collision_exceptions().upcast_any_array();
+    (0..list.len()).map(move |index| list.at(index).try_to().ok())
 }
