@@ -12,7 +12,8 @@ const CHEST: f32 = 0.7;
 /// A loose body is a ledge only if it is this many times as heavy as the player.
 const LIGHTEST: f32 = 2.0;
 /// The deck that a ladder leads to is looked for at these distances behind the rung, and this far above and below.
-const DECK_DISTANCES: [f32; 3] = [0.25, 0.45, 0.65];
+/// Even the nearest leaves the feet clear of the rung.
+const DECK_DISTANCES: [f32; 3] = [0.35, 0.5, 0.65];
 const DECK_SPAN: f32 = 0.4;
 
 /// Looks for ledges on behalf of a player whose feet are at `feet`.
