@@ -105,8 +105,12 @@ func test_a_ray_straight_down_misses_the_feet_at_any_speed():
 	for tick in 120:
 		await ticks(1)
 		var from = player.global_position + Vector3.UP
-		var down = PhysicsRayQueryParameters3D.create(from, from + Vector3.DOWN * 2.0, 1, [player.get_rid()])
-		assert_eq(level.get_world_3d().direct_space_state.intersect_ray(down).collider, level.get_child(0))
+		var down = PhysicsRayQueryParameters3D.create(
+			from, from + Vector3.DOWN * 2.0, 1, [player.get_rid()]
+		)
+		assert_eq(
+			level.get_world_3d().direct_space_state.intersect_ray(down).collider, level.get_child(0)
+		)
 
 
 func test_a_query_can_exclude_the_feet():
@@ -126,7 +130,13 @@ func test_the_menu_opens_for_a_head_that_looks_through_the_feet():
 	head.name = &"head"
 	XRServer.add_tracker(head)
 	for at in [Vector3(0, 1.6, -0.2), Vector3(0, 0.3, 0.4)]:
-		head.set_pose(&"default", Transform3D(Basis(), at), Vector3.ZERO, Vector3.ZERO, XRPose.XR_TRACKING_CONFIDENCE_HIGH)
+		head.set_pose(
+			&"default",
+			Transform3D(Basis(), at),
+			Vector3.ZERO,
+			Vector3.ZERO,
+			XRPose.XR_TRACKING_CONFIDENCE_HIGH
+		)
 		await seconds(0.5)
 	player.get_node("%Menu").open()
 	await ticks(3)
