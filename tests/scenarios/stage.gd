@@ -46,6 +46,11 @@ func _ready():
 		listen(player.get_grapple(side), "attached", ["point", "body"], side)
 		listen(player.get_hand(side), "hit", ["body", "point", "normal", "amount"], side)
 		listen(player.get_hand(side), "gripped", ["point", "body"], side)
+		var struck = ["body", "point", "normal", "amount", "mass"]
+		listen(player.get_hand(side), "struck", struck, side)
+		for about_a_prop in ["grabbed", "dropped", "use_pressed"]:
+			listen(player.get_hand(side), about_a_prop, ["body"], side)
+		listen(player.get_hand(side), "used", ["body", "amount"], side)
 		listen(player.get_hand(side), "let_go", [], side)
 		listen(player.get_hand(side), "vibrated", ["amount", ""], side)
 
@@ -64,9 +69,13 @@ func hear(...values):
 	for index in fields.size():
 		var value = values[index]
 		if fields[index] == "body":
-			value = null if value == null else bodies.find(value)
+			value = number_of(value)
 		event[fields[index]] = Wire.list(value) if value is Vector3 else value
 	events.append(event)
+
+
+func number_of(body):
+	return null if body == null else bodies.find(body)
 
 
 func move_bodies(delta):
@@ -100,6 +109,8 @@ func sample_arm(side):
 	return {
 		"pose": Wire.pose(hand.global_transform),
 		"gripping": hand.is_gripping(),
+		"grabbed": number_of(hand.get_grabbed()),
+		"grab_target": number_of(hand.get_grab_target()),
 		"rope_length": grapple.rope_length,
 		"path": Array(grapple.get_rope_path()).map(Wire.list),
 		"target": null if target == null else Wire.list(target),
@@ -108,8 +119,12 @@ func sample_arm(side):
 
 func sample_body(body):
 	if body == null:
-		return {"pose": Wire.pose(Transform3D()), "velocity": [0, 0, 0]}
-	return {"pose": Wire.pose(body.global_transform), "velocity": Wire.list(Solids.velocity(body))}
+		return {"pose": Wire.pose(Transform3D()), "velocity": [0, 0, 0], "spin": [0, 0, 0]}
+	return {
+		"pose": Wire.pose(body.global_transform),
+		"velocity": Wire.list(Solids.velocity(body)),
+		"spin": Wire.list(body.angular_velocity if body is RigidBody3D else Vector3.ZERO),
+	}
 
 
 func ask(query):
@@ -194,11 +209,46 @@ func do_sit(command):
 
 
 func do_pin(command):
-	var joint = PinJoint3D.new()
-	joint.position = Wire.vector(command.point)
-	joint.node_a = bodies[command.upper].get_path()
-	joint.node_b = bodies[command.lower].get_path()
+	add_joint(PinJoint3D.new(), command.point, command.upper, command.lower)
+
+
+func do_mount(command):
+	var joint = SliderJoint3D.new() if command.slides else HingeJoint3D.new()
+	if command.slides:
+		joint.rotation.y = -PI / 2
+		joint.set_param(SliderJoint3D.PARAM_LINEAR_LIMIT_LOWER, 0.0)
+		joint.set_param(SliderJoint3D.PARAM_LINEAR_LIMIT_UPPER, 0.4)
+	else:
+		joint.rotation.x = PI / 2
+	add_joint(joint, command.point, command.frame, command.body)
+
+
+func add_joint(joint, point, first, second):
+	joint.position = Wire.vector(point)
+	joint.node_a = bodies[first].get_path()
+	joint.node_b = bodies[second].get_path()
 	add_child(joint)
+
+
+func do_grab_point(command):
+	var point = FreerunGrabPoint.new()
+	point.transform = Wire.transform(command.pose)
+	point.side = 2 if command.side == null else int(command.side)
+	point.follows_aim = command.follows_aim
+	bodies[command.body].add_child(point)
+
+
+func do_edge(command):
+	var blade = FreerunBlade.new()
+	blade.length = command.length
+	bodies[command.body].add_child(blade)
+
+
+func do_grab(command):
+	if command.body == null:
+		player.get_hand(command.side).drop()
+	else:
+		player.get_hand(command.side).grab(bodies[command.body])
 
 
 func do_tune(command):

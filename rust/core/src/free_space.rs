@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use crate::body::Physique;
-use crate::math::Countdown;
-use crate::world::{Bodies, Body, BodyId, Capsule, Filter, Hit, Material, Surface, World};
+use crate::hands::Prop;
+use crate::math::{Countdown, Pose};
+use crate::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
 
 /// In body radii: room for the body, both swords and the ground probe.
 const AIRBORNE_RADIUS: f32 = 7.0;
@@ -65,7 +66,7 @@ pub(crate) struct CulledWorld<'a> {
 impl CulledWorld<'_> {
     fn is_free(&self, shape: Capsule, filter: Filter) -> bool {
         let holds = |ball: Capsule| shape.a.distance(ball.a).max(shape.b.distance(ball.a)) < ball.radius - shape.radius;
-        !matches!(filter, Filter::Hook | Filter::Crowd) && self.ball.is_some_and(holds)
+        !matches!(filter, Filter::Hook | Filter::Crowd | Filter::Grab) && self.ball.is_some_and(holds)
     }
 }
 
@@ -94,6 +95,18 @@ impl World for CulledWorld<'_> {
 
     fn allows(&self, id: BodyId, action: Surface) -> bool {
         self.world.allows(id, action)
+    }
+
+    fn prop(&self, id: BodyId) -> Option<Prop> {
+        self.world.prop(id)
+    }
+
+    fn touch(&self, id: BodyId, shape: Capsule) -> Option<Hit> {
+        self.world.touch(id, shape)
+    }
+
+    fn cast_body(&self, id: BodyId, from: Pose, motion: Vec3, ignored: &[BodyId]) -> Contacts {
+        self.world.cast_body(id, from, motion, ignored)
     }
 
     fn material(&self, id: BodyId) -> Material {

@@ -22,6 +22,8 @@ pub struct Output {
     pub snap: Option<Pose>,
     /// Left, then right.
     pub hands: [HandOutput; 2],
+    /// For the props that the hands hold or throw, before the impulses. A later entry overrules an earlier one.
+    pub props: Vec<PropOutput>,
     /// For the props that the player pushes, pulls or stands on.
     pub impulses: Vec<Impulse>,
     /// The bodies that the player passes through, until a tick leaves them out.
@@ -32,8 +34,8 @@ pub struct Output {
 impl Output {
     /// With room for a busy tick, so that none has to allocate.
     pub(crate) fn with_room() -> Self {
-        let (impulses, exceptions) = (Vec::with_capacity(32), Vec::with_capacity(32));
-        Self { impulses, exceptions, events: VecDeque::with_capacity(64), ..Self::default() }
+        let (props, impulses, exceptions) = (Vec::with_capacity(32), Vec::with_capacity(64), Vec::with_capacity(32));
+        Self { props, impulses, exceptions, events: VecDeque::with_capacity(64), ..Self::default() }
     }
 
     pub(crate) fn snap_view(&mut self, by: Pose) {
@@ -71,6 +73,19 @@ pub struct HandOutput {
     pub stowed: bool,
     /// The blade that it collides with, unless it is a bare fist.
     pub blade: Option<Capsule>,
+}
+
+/// What to do with a prop's rigid body.
+#[derive(Clone, Copy, Debug)]
+pub struct PropOutput {
+    /// The prop.
+    pub body: BodyId,
+    /// Set when it is taken along by a turn or a teleport.
+    pub place_at: Option<Pose>,
+    /// Of its centre of mass.
+    pub velocity: Vec3,
+    /// In rad/s.
+    pub angular_velocity: Vec3,
 }
 
 /// A push on a prop.
@@ -116,8 +131,18 @@ pub enum Event {
     LetGo { side: Side },
     /// A button that game code has claimed has gone down or come up.
     ClaimedButton { side: Side, control: Control, pressed: bool },
-    /// A blade or fist has met `body`, at that relative `speed`.
-    Hit { side: Side, body: BodyId, point: Vec3, normal: Vec3, speed: f32 },
+    /// The hand has picked up `body`.
+    Grabbed { side: Side, body: BodyId },
+    /// The hand has let go of `body`, which may be gone. It `is_put_down` if the player has left it gently in no hand.
+    Dropped { side: Side, body: BodyId, is_put_down: bool },
+    /// The hand has taken the grab point with this id, or left it.
+    GrabPoint { side: Side, point: u64, held: bool },
+    /// The trigger of a hand that holds a prop has moved to `value`. It is `pressed` once in each pull.
+    Used { side: Side, point: Option<u64>, value: f32, pressed: bool },
+    /// The hand has closed on the prop that a socket offers it.
+    Unholstered { side: Side },
+    /// A blade, fist or prop of this `mass` has met `body`, at that relative `speed`.
+    Hit { side: Side, body: BodyId, point: Vec3, normal: Vec3, speed: f32, mass: f32 },
     /// The controller should vibrate. `strength` runs from 0 to 1.
     Haptic { side: Side, strength: f32, seconds: f32 },
     /// Something was wrong with the tick's input.
@@ -125,13 +150,14 @@ pub enum Event {
 }
 
 impl Event {
-    /// The body that it is about, if any.
+    /// The body that it is about, if that is sure to exist still.
     pub fn body(self) -> Option<BodyId> {
         match self {
             Self::Collided { body, .. }
             | Self::Crushed { body }
             | Self::HookAttached { body, .. }
             | Self::Gripped { body, .. }
+            | Self::Grabbed { body, .. }
             | Self::Hit { body, .. } => Some(body),
             _ => None,
         }

@@ -127,10 +127,22 @@ macro_rules! with_tuning_fields {
             hand_force: f32 = 400.0, 10.0, 5000.0, "N";
             /// The most torque with which it turns.
             hand_torque: f32 = 150.0, 1.0, 2000.0, "N·m";
-            /// A hand held this far from its controller is snagged, and comes back through what holds it.
+            /// A hand held this far from its controller is snagged: it drops its prop, or comes back through what holds it.
             snag_distance: f32 = 0.35, 0.1, 2.0, "m";
             /// A blade or fist that touches something slower than this does not hit it.
             blade_min_speed: f32 = 2.0, 0.0, 30.0, "m/s";
+
+            ["Carrying"]
+            /// How near a prop a hand must be to pick it up.
+            grab_reach: f32 = 0.1, 0.02, 0.5, "m";
+            /// From how far a hand pulls in a prop that it points at. At 0 it has to touch it.
+            pull_range: f32 = 0.0, 0.0, 20.0, "m";
+            /// Props up to this mass follow the hand exactly. Heavier ones lag and sag.
+            light_mass: f32 = 3.0, 0.0, 1000.0, "kg";
+            /// The most that one hand lifts. Two lift twice that, and anything heavier is dragged.
+            lift_mass: f32 = 20.0, 0.1, 1000.0, "kg";
+            /// A loose prop that is heavier than this can't be grabbed at all.
+            grab_max_mass: f32 = 80.0, 0.0, 10000.0, "kg";
 
             ["Climbing"]
             /// How near a surface a hand must be to grip it.

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::{Mat3, Quat, Vec3};
 
+use crate::hands::Prop;
 use crate::math::{Pose, turn_between};
 
 /// Collision queries, answered by Godot or by Rapier.
@@ -32,7 +33,29 @@ pub trait World {
 
     /// Of a body that a query has just found.
     fn material(&self, id: BodyId) -> Material;
+
+    /// `None` unless it is a rigid body. A world with none needs neither this nor the next two.
+    fn prop(&self, _id: BodyId) -> Option<Prop> {
+        None
+    }
+
+    /// As [`Self::overlap`] with [`Filter::Grab`], but with this one body alone.
+    fn touch(&self, _id: BodyId, _shape: Capsule) -> Option<Hit> {
+        None
+    }
+
+    /// What a prop's own shapes first meet if it is moved on `from` a pose; with no `motion`, what is within
+    /// [`CONTACT_MARGIN`] of them there. Each `distance` is the gap along the normal, with the prop at `from`.
+    fn cast_body(&self, _id: BodyId, _from: Pose, _motion: Vec3, _ignored: &[BodyId]) -> Contacts {
+        Contacts::new()
+    }
 }
+
+/// The answer of [`World::cast_body`].
+pub type Contacts = ArrayVec<Hit, 6>;
+
+/// In metres.
+pub const CONTACT_MARGIN: f32 = 0.004;
 
 /// The answer of [`World::bodies_in`].
 pub type Bodies = ArrayVec<BodyId, 24>;
@@ -65,6 +88,8 @@ pub enum Filter {
     Moving,
     /// Solids, and whatever else a hook can catch.
     Hook,
+    /// The layers on which props can be picked up. Static bodies may be left out.
+    Grab,
     /// Only enemies that have no body.
     Crowd,
 }
@@ -200,6 +225,11 @@ impl Body {
     /// Whether it can be pushed.
     pub fn is_dynamic(&self) -> bool {
         self.inverse_mass > 0.0
+    }
+
+    /// In kg; 0 for a body that can't be pushed.
+    pub fn mass(&self) -> f32 {
+        if self.is_dynamic() { self.inverse_mass.recip() } else { 0.0 }
     }
 
     /// The mean velocity of a point over the next `dt`. It follows the chord, since a rider who

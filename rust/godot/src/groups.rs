@@ -10,6 +10,8 @@ pub const LISTENERS: &str = "freerun_listeners";
 pub const CLIMBABLE: &str = "freerun_climbable";
 /// Bodies that a hook bounces off.
 pub const NO_HOOK: &str = "freerun_no_hook";
+/// Bodies that a hand never picks up.
+pub const NO_GRAB: &str = "freerun_no_grab";
 /// Bodies whose walls can't be run.
 pub const NO_WALL_RUN: &str = "freerun_no_wall_run";
 /// Every `FreerunMenu`.

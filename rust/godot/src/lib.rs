@@ -8,6 +8,7 @@ mod devices;
 mod endless;
 mod epoch;
 mod first_import;
+mod grab;
 mod groups;
 mod hands;
 mod map;

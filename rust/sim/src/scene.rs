@@ -1,7 +1,9 @@
 //! A Rapier world that answers the core's queries.
 
+use freerun_core::body::Exception;
+use freerun_core::hands::{GrabPoint, Prop};
 use freerun_core::math::Pose;
-use freerun_core::world::{Bodies, Body, BodyId, Capsule, Filter, Hit, Material, Surface, World};
+use freerun_core::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
 use freerun_map::Level;
 use glam::{Mat3, Vec3};
 use rapier3d::parry::query::{self, ShapeCastOptions};
@@ -18,7 +20,8 @@ use crate::level::colliders;
 pub(crate) const BODY: Group = Group::GROUP_2;
 pub(crate) const HANDS: Group = Group::GROUP_3;
 /// For queries that have no exceptions.
-const ANY: Group = Group::GROUP_4;
+pub(crate) const ANY: Group = Group::GROUP_4;
+const HOOKS: Group = Group::GROUP_5;
 
 pub(crate) fn own(group: Group) -> InteractionGroups {
     InteractionGroups::all().with_memberships(group).with_filter(Group::GROUP_1)
@@ -32,11 +35,19 @@ pub struct Surfaces {
     pub climb: bool,
     pub material: Material,
     pub is_character: bool,
+    pub grab: bool,
 }
 
 impl Default for Surfaces {
     fn default() -> Self {
-        Self { wall_run: true, hook: true, climb: false, material: Material::default(), is_character: false }
+        Self {
+            wall_run: true,
+            hook: true,
+            climb: false,
+            material: Material::default(),
+            is_character: false,
+            grab: true,
+        }
     }
 }
 
@@ -45,6 +56,9 @@ pub struct Scene {
     pub physics: PhysicsWorld,
     /// By the index in each body's user data, less one.
     surfaces: Vec<Surfaces>,
+    /// What has been fitted to props.
+    pub grab_points: Vec<(BodyId, GrabPoint)>,
+    pub blades: Vec<(BodyId, Capsule)>,
 }
 
 impl Scene {
@@ -78,18 +92,19 @@ impl Scene {
         body
     }
 
-    /// Lets the player's body, and their hands, through `id` or not.
-    pub fn set_exception(&mut self, id: BodyId, body: bool, hands: bool) {
+    /// Starts an exception, or ends it.
+    pub fn set_exception(&mut self, Exception { body: id, hands, hooks }: Exception, applies: bool) {
         let Some(owner) = self.physics.bodies.get(handle_of(id)) else { return };
         let mut filter = Group::ALL;
-        filter.set(BODY, !body);
-        filter.set(HANDS, !hands);
+        for (group, passes) in [(BODY, true), (HANDS, hands), (HOOKS, hooks)] {
+            filter.set(group, !(applies && passes));
+        }
         for &collider in owner.colliders() {
             self.physics.colliders[collider].set_collision_groups(InteractionGroups::all().with_filter(filter));
         }
     }
 
-    fn surfaces(&self, id: BodyId) -> Option<&Surfaces> {
+    pub(crate) fn surfaces(&self, id: BodyId) -> Option<&Surfaces> {
         self.surfaces.get((self.physics.bodies.get(handle_of(id))?.user_data as usize).checked_sub(1)?)
     }
 
@@ -97,10 +112,10 @@ impl Scene {
         let bounds = rapier3d::prelude::Capsule::new(shape.a, shape.b, shape.radius).local_aabb();
         let near =
             solids(filter).into_iter().flat_map(move |filter| self.physics.intersect_aabb_conservative(bounds, filter));
-        near.filter_map(move |(_, collider)| Self::touch(shape, collider, 0.0)).filter(|hit| hit.distance < 0.0)
+        near.filter_map(move |(_, collider)| Self::contact(shape, collider, 0.0)).filter(|hit| hit.distance < 0.0)
     }
 
-    fn touch(shape: Capsule, collider: &Collider, reach: f32) -> Option<Hit> {
+    fn contact(shape: Capsule, collider: &Collider, reach: f32) -> Option<Hit> {
         // Measuring from the middle segment is exact for flat faces, where rounded shapes are only approached.
         let (at, half) = (shape.center(), (shape.b - shape.a) / 2.0);
         let (pose, core) = (rapier3d::math::Pose::from_translation(at), Segment::new(-half, half));
@@ -125,8 +140,9 @@ fn solids(filter: Filter) -> Option<QueryFilter<'static>> {
     Some(match filter {
         Filter::Solid => QueryFilter::default().groups(own(BODY)),
         Filter::Hand => QueryFilter::default().groups(own(HANDS)),
-        Filter::Any | Filter::Hook => QueryFilter::default().groups(own(ANY)),
-        Filter::Moving => QueryFilter::exclude_fixed().groups(own(ANY)),
+        Filter::Any => QueryFilter::default().groups(own(ANY)),
+        Filter::Hook => QueryFilter::default().groups(own(HOOKS)),
+        Filter::Moving | Filter::Grab => QueryFilter::exclude_fixed().groups(own(ANY)),
         Filter::Crowd => return None,
     })
 }
@@ -201,7 +217,7 @@ impl World for Scene {
         let ((pose, capsule), direction) = (placed(shape), motion.try_normalize()?);
         let options = ShapeCastOptions::with_max_time_of_impact(motion.length());
         let (collider, cast) = self.physics.cast_shape(&pose, direction, &capsule, options, solids(filter)?)?;
-        let hit = Self::touch(shape.moved(direction * cast.time_of_impact), &self.physics.colliders[collider], 0.05)?;
+        let hit = Self::contact(shape.moved(direction * cast.time_of_impact), &self.physics.colliders[collider], 0.05)?;
         let correction = hit.distance / (-hit.normal.dot(direction)).max(0.1);
         Some(Hit { distance: (cast.time_of_impact + correction).max(0.0), ..hit })
     }
@@ -230,6 +246,18 @@ impl World for Scene {
             Surface::Hook => surfaces.hook,
             Surface::Climb => surfaces.climb,
         })
+    }
+
+    fn prop(&self, id: BodyId) -> Option<Prop> {
+        self.describe_prop(id)
+    }
+
+    fn touch(&self, id: BodyId, shape: Capsule) -> Option<Hit> {
+        nearest(self.touching(shape, Filter::Grab).filter(|hit| hit.body == id))
+    }
+
+    fn cast_body(&self, id: BodyId, from: Pose, motion: Vec3, ignored: &[BodyId]) -> Contacts {
+        self.cast_prop(id, from, motion, ignored)
     }
 
     fn material(&self, id: BodyId) -> Material {

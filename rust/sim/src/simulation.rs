@@ -121,6 +121,11 @@ impl Simulation {
         let out = self.player.step(&self.scene, &senses);
 
         let physics = &mut self.scene.physics;
+        for prop in &out.props {
+            if let Some(body) = physics.bodies.get_mut(handle_of(prop.body)) {
+                drive_body(body, prop.place_at, prop.velocity, prop.angular_velocity);
+            }
+        }
         for push in &out.impulses {
             if let Some(prop) = physics.bodies.get_mut(handle_of(push.body)) {
                 prop.apply_impulse_at_point(push.impulse, push.point, true);
@@ -129,8 +134,8 @@ impl Simulation {
         physics.bodies[self.body].set_translation(out.position, true);
         physics.bodies[self.body].set_linvel(out.velocity, true);
         if out.exceptions != self.exceptions {
-            self.exceptions.iter().for_each(|old| self.scene.set_exception(old.body, false, false));
-            out.exceptions.iter().for_each(|new| self.scene.set_exception(new.body, true, new.hands));
+            self.exceptions.iter().for_each(|old| self.scene.set_exception(*old, false));
+            out.exceptions.iter().for_each(|new| self.scene.set_exception(*new, true));
             self.exceptions.clone_from(&out.exceptions);
         }
         let hands = out.hands;
@@ -153,12 +158,7 @@ impl Simulation {
         let fist = Capsule::sphere(Vec3::ZERO, FIST_RADIUS * self.player.controls().world_scale);
         let tuning = *self.player.tuning();
         self.fit(hand, out.solid.then_some(out.blade.unwrap_or(fist)), tuning.hand_mass, inertia(&tuning));
-        let body = &mut self.scene.physics.bodies[hand];
-        if let Some(pose) = out.place_at {
-            body.set_position(rapier3d::math::Pose::from_parts(pose.position, pose.rotation), true);
-        }
-        body.set_linvel(out.velocity, true);
-        body.set_angvel(out.angular_velocity, true);
+        drive_body(&mut self.scene.physics.bodies[hand], out.place_at, out.velocity, out.angular_velocity);
     }
 
     fn fit(&mut self, body: RigidBodyHandle, shape: Option<Capsule>, mass: f32, inertia: f32) {
@@ -173,4 +173,12 @@ impl Simulation {
             collider.set_shape(SharedShape::capsule(a, b, radius));
         }
     }
+}
+
+fn drive_body(body: &mut RigidBody, place_at: Option<Pose>, velocity: Vec3, angular_velocity: Vec3) {
+    if let Some(pose) = place_at {
+        body.set_position(rapier3d::math::Pose::from_parts(pose.position, pose.rotation), true);
+    }
+    body.set_linvel(velocity, true);
+    body.set_angvel(angular_velocity, true);
 }

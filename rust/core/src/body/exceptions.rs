@@ -18,6 +18,8 @@ pub enum Cause {
     CrushingFloor,
     /// The player moves with it, and so must not push it: a vehicle, or a light chain.
     Ridden,
+    /// The player holds it, or has only just let go.
+    Carried,
 }
 
 /// A body that the engine, and [`Filter::Solid`], must let the player through.
@@ -27,6 +29,8 @@ pub struct Exception {
     pub body: BodyId,
     /// It lets the hands through too, and [`Filter::Hand`].
     pub hands: bool,
+    /// It lets the hooks through as well, and [`Filter::Hook`].
+    pub hooks: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -83,11 +87,15 @@ impl Exceptions {
     }
 
     pub fn has_crusher(&self) -> bool {
-        self.0.iter().any(|entry| entry.cause != Cause::Ridden)
+        self.0.iter().any(|entry| matches!(entry.cause, Cause::Crusher | Cause::CrushingFloor))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Exception> {
-        self.0.iter().map(|entry| Exception { body: entry.body, hands: entry.cause == Cause::Ridden })
+        self.0.iter().map(|entry| Exception {
+            body: entry.body,
+            hands: matches!(entry.cause, Cause::Ridden | Cause::Carried),
+            hooks: entry.cause == Cause::Carried,
+        })
     }
 
     /// Ends those that were not asked for in this tick, and that no longer touch the player.

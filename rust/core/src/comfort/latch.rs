@@ -11,8 +11,8 @@ const AIMING: f32 = 0.3;
 pub struct Holding {
     /// Its hook is flying out, or attached.
     pub rope: bool,
-    /// It grips a climbing hold.
-    pub wall: bool,
+    /// It grips a climbing hold, or a prop.
+    pub grip: bool,
 }
 
 /// One real button in one tick, and what decides whether it counts.
@@ -96,7 +96,7 @@ impl Latches {
             let index = side.index();
             let trigger = sample(Action::fire(side), hand.trigger, hand.busy);
             hand.trigger = read_trigger(&mut self.triggers[index], trigger, holding[index].rope);
-            hand.grip = self.grips[index].hold(sample(Action::grip(side), hand.grip, hand.busy), holding[index].wall);
+            hand.grip = self.grips[index].hold(sample(Action::grip(side), hand.grip, hand.busy), holding[index].grip);
             if away {
                 (hand.grip_pose, hand.aim_pose, hand.busy) = (None, None, true);
             }

@@ -5,9 +5,9 @@ use crate::tracking::Button;
 /// One of the buttons that a hand is worked with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
-    /// Under the index finger. It fires the grapple.
+    /// Under the index finger. It fires the grapple, or uses what the hand carries.
     Trigger,
-    /// Under the other fingers. It climbs and reels.
+    /// Under the other fingers. It climbs, reels and picks up.
     Grip,
 }
 
@@ -30,6 +30,8 @@ pub enum User {
     Hold,
     /// Game code, which claims each button by itself.
     Script,
+    /// A prop that it has picked up.
+    Carry,
     /// An attached rope.
     Rope,
     /// Nothing.
@@ -39,7 +41,7 @@ pub enum User {
 /// Everything that uses a hand tells its arbiter, and asks it before acting on a button.
 #[derive(Clone, Copy, Debug)]
 pub struct Arbiter {
-    /// The designer's switch. While it is off, the grip neither climbs nor reels.
+    /// The designer's switch. While it is off, the grip does not climb, reel or pick up.
     pub grip_enabled: bool,
     /// Which buttons game code has claimed, by [`Control`].
     pub claimed: [bool; 2],
@@ -59,7 +61,7 @@ impl Arbiter {
     /// Who a press of this button is for.
     pub fn user(&self, control: Control) -> User {
         let wants = |user: &User| if *user == User::Script { self.claimed[control as usize] } else { self.has(*user) };
-        [User::Panel, User::Hold, User::Script, User::Rope].into_iter().find(wants).unwrap_or(User::Free)
+        [User::Panel, User::Hold, User::Script, User::Carry, User::Rope].into_iter().find(wants).unwrap_or(User::Free)
     }
 
     /// Whether `user` has taken the hand, even if a stronger claim has its buttons.
@@ -67,9 +69,9 @@ impl Arbiter {
         self.users & 1 << user as u8 != 0
     }
 
-    /// Whether what the hand holds is put away.
+    /// Whether the hand's own sword is put away.
     pub fn stows(&self) -> bool {
-        self.has(User::Panel) || self.has(User::Hold)
+        self.has(User::Panel) || self.has(User::Hold) || self.has(User::Carry)
     }
 
     pub(crate) fn take(&mut self, user: User) {

@@ -17,6 +17,15 @@ const REARM_DISTANCE: f32 = 0.1;
 /// A sudden stroke's speed is known a few ticks late, so a touch can still become a hit for this many seconds.
 const GRACE: f32 = 0.05;
 
+/// What a hand hits with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Striker {
+    Blade,
+    Fist,
+    /// A carried prop with no blade. Its shape here is only its rough bounds.
+    Prop,
+}
+
 /// How a blade is moving in this tick.
 #[derive(Clone, Copy)]
 pub struct Stroke {
@@ -25,7 +34,8 @@ pub struct Stroke {
     pub pose: Pose,
     /// In the hand's space. `None` for a hand that can't hit.
     pub shape: Option<Capsule>,
-    pub is_fist: bool,
+    pub striker: Striker,
+    pub mass: f32,
     /// The hand's own, in the world's axes and for each real second.
     pub velocity: Twist,
     /// The player's, for each second of the game.
@@ -79,9 +89,12 @@ impl Hits {
         let Some(shape) = stroke.shape else { return };
         let Twist { linear: velocity, angular: angular_velocity } = Twist::between(from, stroke.pose) / tick.real_dt;
         let swing = Swing { pose: from, velocity, angular_velocity, shape, solid: true };
-        let tip_speed = stroke.velocity.at(stroke.pose.rotation * shape.b).length();
-        let is_fast = tip_speed >= tick.tuning.blade_min_speed;
-        let filters = [(is_fast || !stroke.is_fist).then_some(Filter::Crowd), is_fast.then_some(Filter::Hand)];
+        let speed_of = |end: Vec3| stroke.velocity.at(stroke.pose.rotation * end).length();
+        let is_fast = speed_of(shape.a).max(speed_of(shape.b)) >= tick.tuning.blade_min_speed;
+        let filters = [
+            (is_fast || stroke.striker == Striker::Blade).then_some(Filter::Crowd),
+            (is_fast && stroke.striker != Striker::Prop).then_some(Filter::Hand),
+        ];
         let real_time = Tick { dt: tick.real_dt, ..*tick };
         for filter in filters.into_iter().flatten() {
             for contact in sweep::contacts(&real_time, stroke.side, &swing, filter) {
@@ -101,13 +114,18 @@ impl Hits {
             let Contact { body, point, normal, .. } = touch.contact;
             let speed = (stroke.velocity.at(touch.arm) + stroke.carried).distance(touch.target_velocity);
             // An empty hand that is merely carried past something, or bumped into, has not punched it.
-            let meant_speed = if stroke.is_fist { speed.min(stroke.velocity.linear.length()) } else { speed };
+            let meant_speed = match stroke.striker {
+                Striker::Blade => speed,
+                Striker::Fist => speed.min(stroke.velocity.linear.length()),
+                // A shield is struck by what flies at it, but a box is not by the wall that it is carried into.
+                Striker::Prop => speed.min(stroke.velocity.at(touch.arm).length() + touch.target_velocity.length()),
+            };
             let hits = touch.grace.is_running() && stroke.shape.is_some() && meant_speed >= tick.tuning.blade_min_speed;
             match body {
                 Some(body) if hits && exists(tick, body) => {
                     touch.grace.stop();
                     out.buzz(side, 0.15 + speed / 12.0, 0.06);
-                    out.tell(Event::Hit { side, body, point, normal, speed });
+                    out.tell(Event::Hit { side, body, point, normal, speed, mass: stroke.mass });
                 }
                 Some(_) if is_new => out.buzz(side, 0.15 + speed / 12.0, 0.06),
                 None if is_new => out.buzz(side, 0.5, 0.04),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::hits::{Hits, Stroke};
+use super::hits::{Hits, Striker, Stroke};
 use super::real_time::RealTime;
 use super::sweep::{self, Swing};
 use super::{incoming, motor, solver};
@@ -159,7 +159,8 @@ impl Hand {
             pose: space.origin * self.drawn(controls.grip_pose),
             shape: (controls.tracked && !controls.guessed && !controls.jumped && !prepared.stowed)
                 .then_some(swing.shape),
-            is_fist: prepared.blade.is_none(),
+            striker: if prepared.blade.is_some() { Striker::Blade } else { Striker::Fist },
+            mass: tick.tuning.hand_mass,
             velocity,
             carried: space.velocity,
             head: space.origin.to_world(tick.controls.head.position),

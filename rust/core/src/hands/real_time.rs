@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
-use crate::world::{Bodies, Body, BodyId, Capsule, Filter, Hit, Material, Surface, World};
+use super::Prop;
+use crate::math::Pose;
+use crate::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
 
 pub struct RealTime<'a> {
     pub world: &'a dyn World,
@@ -36,6 +38,18 @@ impl World for RealTime<'_> {
 
     fn bodies_in(&self, shape: Capsule, filter: Filter) -> Bodies {
         self.world.bodies_in(shape, filter)
+    }
+
+    fn prop(&self, id: BodyId) -> Option<Prop> {
+        self.world.prop(id)
+    }
+
+    fn touch(&self, id: BodyId, shape: Capsule) -> Option<Hit> {
+        self.world.touch(id, shape)
+    }
+
+    fn cast_body(&self, id: BodyId, from: Pose, motion: Vec3, ignored: &[BodyId]) -> Contacts {
+        self.world.cast_body(id, from, motion, ignored)
     }
 
     fn material(&self, id: BodyId) -> Material {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::State;
 use super::interface::{Driven, Move, Notice};
 use crate::character::Character;
-use crate::hands::hold::Hold;
+use crate::hands::hold::{EARLY_SQUEEZE, Hold};
 use crate::hands::{Control, User};
 use crate::input::Side;
 use crate::math::Countdown;
@@ -18,8 +18,6 @@ const FASTEST_HAUL: f32 = 12.0;
 const DESKTOP_SPEED: f32 = 2.0;
 /// A hand this far from its hold, because the body is blocked, slips off.
 const SLIP_DISTANCE: f32 = 0.6;
-/// People close their hand a little before it gets there. While they stand, a squeeze counts for this many seconds.
-const EARLY_SQUEEZE: f32 = 0.25;
 
 #[derive(Clone, Debug, Default)]
 pub struct Climb {
@@ -75,9 +73,10 @@ impl Climb {
     fn read_grip(&mut self, tick: &Tick, side: Side, character: &mut Character, out: &mut Output) {
         let (index, controls) = (side.index(), &tick.controls.hands[side.index()]);
         let arbiter = character.arbiters[index];
-        // The desktop's one grip key squeezes both hands, and reels if either is hooked.
-        let left_to_reel = tick.controls.desktop && (side == Side::Left || character.is_roped());
-        let is_barred = character.external || character.head.cut_off || left_to_reel || !arbiter.grip_enabled;
+        // The desktop's one grip key squeezes both hands, and serves any rope or prop that either has.
+        let is_carrying = character.arbiters.iter().any(|arbiter| arbiter.has(User::Carry));
+        let is_spare = tick.controls.desktop && (side == Side::Left || character.is_roped() || is_carrying);
+        let is_barred = character.external || character.head.cut_off || is_spare || !arbiter.grip_enabled;
         let is_occupied = !matches!(arbiter.user(Control::Grip), User::Free | User::Hold);
         self.spent[index] = controls.grip.held && (self.spent[index] || is_barred || is_occupied);
         self.fresh[index].advance(tick.real_dt);

@@ -96,6 +96,7 @@ impl Player {
         self.character.footing.shifted();
         self.character.grapples.iter_mut().for_each(|grapple| grapple.shift(by));
         self.options.shift(by);
+        self.carrying.shift(by);
         self.locomotion.crush.forget();
         self.notify(Notice::WorldShifted);
     }

@@ -17,7 +17,7 @@ use crate::comfort::teleport::Arc;
 use crate::frame::Frame;
 use crate::free_space::FreeSpace;
 use crate::grapple::Grapple;
-use crate::hands::{Arbiter, Hand, HandBody, User};
+use crate::hands::{Arbiter, Carrying, Hand, HandBody, User};
 use crate::input::{InputFrame, Side};
 use crate::math::Pose;
 use crate::moves::{SeatPlace, State};
@@ -61,6 +61,8 @@ pub struct Player {
     pub abilities: Abilities,
     /// Game code has the player crouch, as their own button would.
     pub crouching: bool,
+    /// The props in the hands.
+    pub carrying: Carrying,
     inputs: Inputs,
     free_space: FreeSpace,
     character: Character,
@@ -127,6 +129,7 @@ impl Player {
         Self {
             abilities: Abilities::default(),
             crouching: false,
+            carrying: Carrying::default(),
             inputs,
             free_space: FreeSpace::default(),
             character,

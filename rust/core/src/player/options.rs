@@ -44,7 +44,7 @@ impl MovementOptions {
     ) -> InputFrame {
         let holding = Side::BOTH.map(|side| Holding {
             rope: matches!(character.grapples[side.index()].phase, Phase::Flying(_) | Phase::Attached(_)),
-            wall: character.arbiters[side.index()].has(User::Hold),
+            grip: [User::Hold, User::Carry].into_iter().any(|user| character.arbiters[side.index()].has(user)),
         });
         let (mut latches, is_ignored) = (self.latches, frame.away || frame.disabled);
         let mut frame = latches.apply(frame, holding, settings.toggle_grapple);

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::{Player, Senses, view, warn_once};
 use crate::free_space::{FreeSpace, ball_around};
 use crate::hands::{self, Hand, TrackingSpace};
+use crate::input::Side;
 use crate::math::Pose;
 use crate::moves::ScriptOffer;
 use crate::output::{Output, Warning};
@@ -40,6 +41,7 @@ impl Player {
         }
         let world = &self.free_space.cull(world);
         out.impulses.clear();
+        out.props.clear();
         (out.snap, character.turn) = (None, None);
 
         if !character.suspended {
@@ -73,6 +75,7 @@ impl Player {
         }
         view::protect_head(tick, character);
         self.torso.update(tick, character.wish.length());
+        self.carrying.read_buttons(tick, character, inputs.hands, out);
         locomotion.sense(tick, character, start, last.velocity, out);
     }
 
@@ -96,19 +99,22 @@ impl Player {
         self.out.snap_view(Pose::at(by));
     }
 
-    /// The last phase: applies the ropes, limits the motion by contacts, and drives the hands.
+    /// The last phase: applies the ropes, limits the motion by contacts, and drives the hands and what they carry.
     pub fn finish(&mut self, world: &dyn World) -> &Output {
         let Self { inputs, character, out, .. } = self;
         let world = &self.free_space.cull(world);
         let tick = &inputs.tick(world, character);
+        self.carrying.keep_exceptions(tick, character, inputs.hands);
         self.locomotion.finish(tick, character, inputs.damping, out);
 
         let space = TrackingSpace {
             origin: character.origin(),
             velocity: character.motion.velocity + character.rig.easing_velocity(tick),
             turn: character.turn,
-            stowed: character.arbiters.map(|arbiter| arbiter.stows()),
+            stowed: Side::BOTH
+                .map(|side| character.arbiters[side.index()].stows() || self.carrying.follows_through(side)),
         };
+        self.carrying.drive(tick, character, space, out);
         hands::drive(tick, &mut self.hands, inputs.hands, space, out);
         out.exceptions.clear();
         out.exceptions.extend(character.exceptions.iter());

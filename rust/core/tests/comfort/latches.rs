@@ -10,7 +10,7 @@ fn rope(toggle: bool, ticks: &str) -> String {
     let step = |tick| {
         let mut frame = InputFrame { away: tick == 'a', ..InputFrame::default() };
         (frame.hands[0].trigger, frame.hands[0].busy) = (matches!(tick, 'X' | 'm'), tick == 'm');
-        let hand = latches.apply(&frame, [Holding { rope, wall: false }; 2], toggle).hands[0];
+        let hand = latches.apply(&frame, [Holding { rope, grip: false }; 2], toggle).hands[0];
         rope = hand.trigger && (rope || (!was_down && !hand.busy));
         was_down = hand.trigger;
         if rope { 'R' } else { '.' }
@@ -47,7 +47,7 @@ fn hold(ticks: &str) -> String {
         let input = ActionInput { pressed: tick.is_uppercase(), injected: "iI".contains(tick), ..Default::default() };
         frame.actions.set(Action::GripLeft, input);
         frame.set_buttons_from_actions();
-        wall = latches.apply(&frame, [Holding { rope: false, wall }; 2], false).hands[0].grip;
+        wall = latches.apply(&frame, [Holding { rope: false, grip: wall }; 2], false).hands[0].grip;
         if wall { 'H' } else { '.' }
     };
     ticks.chars().map(step).collect()

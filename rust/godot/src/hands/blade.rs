@@ -6,8 +6,8 @@ use crate::support::warnings;
 
 /// The part of a held scene that collides and hits: a capsule from this node along its -Z.
 ///
-/// Put one in a [member FreerunHand.held_scene]. A child named `Trail`, as in `addons/freerun/sword.tscn`, is
-/// drawn behind fast strokes.
+/// Put one in a [member FreerunHand.held_scene], or below a RigidBody3D that the player picks up. In a held scene, a
+/// child named `Trail`, as in `addons/freerun/sword.tscn`, is drawn behind fast strokes.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct FreerunBlade {
@@ -54,7 +54,7 @@ impl FreerunBlade {
 
 impl FreerunBlade {
     /// `None` if it is out of range.
-    pub(super) fn size(&self) -> Option<BladeSize> {
+    pub(crate) fn size(&self) -> Option<BladeSize> {
         let Self { length, radius, .. } = *self;
         ((0.05..=3.0).contains(&length) && (0.01..=0.3).contains(&radius)).then_some(BladeSize { length, radius })
     }

@@ -121,6 +121,11 @@ impl HandDriver {
         }
     }
 
+    /// Where the hand was last drawn, in the world.
+    pub fn drawn_at(&self) -> Option<Vector3> {
+        self.setup.mount.as_ref().filter(|mount| mount.is_inside_tree()).map(|mount| mount.get_global_position())
+    }
+
     /// Hides what it holds until the next tick.
     pub fn stow(&mut self) {
         self.held_shown.set(&self.setup.held, false);

@@ -7,9 +7,11 @@ use super::blade::FreerunBlade;
 use super::driver::HandSetup;
 use super::membership::{Membership, NO_PLAYER, PARTS, Part, wearer_above};
 use crate::deferred::defer;
+use crate::grab::FreerunSocket;
+use crate::groups;
 use crate::support::{Weak, child, descendant, in_editor, refuse, warnings};
 
-/// A physics hand: a rigid body that chases its controller with limited force, and holds a sword.
+/// A physics hand: a rigid body that chases its controller with limited force, holds a sword, and picks things up.
 ///
 /// What is seen is its [member mount], which is drawn at the controller unless something is in the way.
 #[derive(GodotClass)]
@@ -25,7 +27,7 @@ pub struct FreerunHand {
     #[export]
     #[var(set)]
     held_scene: Option<Gd<PackedScene>>,
-    /// While off, this hand's grip neither climbs nor reels. No setting or binding overrides it.
+    /// While off, this hand's grip does not climb, reel or pick things up. No setting or binding overrides it.
     #[export]
     #[var(set)]
     #[init(val = true)]
@@ -74,10 +76,34 @@ impl IRigidBody3D for FreerunHand {
 
 #[godot_api]
 impl FreerunHand {
-    /// The blade, or a bare fist, has struck `target` at a relative `speed` in m/s. If `target` has a method
+    /// The blade, a bare fist or a grabbed body has struck `target` at a relative `speed` in m/s. If `target` has a method
     /// `take_blade_hit(point, normal, speed)`, that is called next.
     #[signal]
     fn hit(target: Gd<Node3D>, point: Vector3, normal: Vector3, speed: f32);
+
+    /// Follows each [signal hit], with the `mass` in kg of what did the hitting.
+    #[signal]
+    fn struck(target: Gd<Node3D>, point: Vector3, normal: Vector3, speed: f32, mass: f32);
+
+    /// The hand has picked up `body`.
+    #[signal]
+    fn grabbed(body: Gd<RigidBody3D>);
+
+    /// The hand has let go of `body`, which is null if it has been freed. A thrown body has its velocity by now.
+    #[signal]
+    fn dropped(body: Gd<RigidBody3D>);
+
+    /// The trigger has moved to `value`, from 0 to 1, while the hand holds `body`.
+    #[signal]
+    fn used(body: Gd<RigidBody3D>, value: f32);
+
+    /// The trigger has been pulled while the hand holds `body`. It comes once for each pull.
+    #[signal]
+    fn use_pressed(body: Gd<RigidBody3D>);
+
+    /// A squeeze would now pick up `body`, or nothing if that is null.
+    #[signal]
+    fn grab_target_changed(body: Gd<RigidBody3D>);
 
     /// The hand has taken hold of `body`.
     #[signal]
@@ -136,6 +162,48 @@ impl FreerunHand {
             *slot = Weak::default();
             PARTS.advance();
         }
+    }
+
+    /// Puts `body` in this hand from the next tick on, from any distance or socket, and drops any other. It stays
+    /// until [method drop], or until the player next opens their hand. Returns false if it is frozen, too heavy or in
+    /// the group `freerun_no_grab`, or if the hand is climbing.
+    #[func(gd_self)]
+    pub fn grab(this: Gd<Self>, body: Option<Gd<RigidBody3D>>) -> bool {
+        let member = this.bind().membership.get();
+        let (Some(body), Some((mut player, side))) = (body.filter(|body| body.is_inside_tree()), member) else {
+            refuse(&this.upcast(), "grab", "the body must be in the scene tree, and the hand below a FreerunPlayer");
+            return false;
+        };
+        if !player.dyn_bind().can_grab(side, &body) {
+            return false;
+        }
+        FreerunSocket::take_out(&body);
+        // Taking it out of a socket has run the game's scripts.
+        let is_there = player.is_instance_valid() && body.is_instance_valid() && body.is_inside_tree();
+        if is_there {
+            player.dyn_bind_mut().set_grabbed(side, Some(&body));
+        }
+        is_there
+    }
+
+    /// Lets go of the grabbed body, which keeps its velocity. [signal dropped] follows in the next tick.
+    #[func(rename = drop)]
+    pub fn drop_grabbed(&self) {
+        if let Some((mut player, side)) = self.membership.get() {
+            player.dyn_bind_mut().set_grabbed(side, None);
+        }
+    }
+
+    /// The body that this hand has picked up, or null.
+    #[func]
+    pub fn get_grabbed(&self) -> Option<Gd<RigidBody3D>> {
+        self.membership.get().and_then(|(player, side)| player.dyn_bind().grabbed(side))
+    }
+
+    /// The body that a squeeze would pick up, or null.
+    #[func]
+    fn get_grab_target(&self) -> Option<Gd<RigidBody3D>> {
+        self.membership.get().and_then(|(player, side)| player.dyn_bind().grab_target(side))
     }
 
     /// Whether this hand holds a wall or a ledge.
@@ -217,4 +285,14 @@ impl FreerunHand {
             claimants: self.claimants.each_ref().map(|node| Weak::to(node.as_ref())),
         }
     }
+}
+
+/// The hands, of any player, that hold `body`. No player may be borrowed.
+pub fn hands_holding(body: &Gd<Node3D>) -> Vec<Gd<FreerunHand>> {
+    let Some(tree) = body.get_tree_or_null() else { return Vec::new() };
+    let players = tree.get_nodes_in_group(groups::PLAYERS);
+    let hands = players.iter_shared().flat_map(|mut player| [0, 1].map(|side| player.call("get_hand", vslice![side])));
+    let holds =
+        |hand: &Gd<FreerunHand>| hand.bind().get_grabbed().is_some_and(|it| it.instance_id() == body.instance_id());
+    hands.filter_map(|hand| hand.try_to().ok()).filter(holds).collect()
 }

@@ -3,6 +3,7 @@
 use freerun_core::input::Side;
 use freerun_core::player::Player;
 use glam::Vec3;
+use godot::classes::RigidBody3D;
 use godot::obj::Bounds;
 use godot::obj::bounds::DeclUser;
 use godot::prelude::*;
@@ -28,6 +29,18 @@ pub trait Wearer {
     fn feet(&self) -> Vec3;
 
     fn set_part(&mut self, part: Part, side: Side, node: Option<Gd<Node3D>>);
+
+    /// What this hand holds.
+    fn grabbed(&self, side: Side) -> Option<Gd<RigidBody3D>>;
+
+    /// What a squeeze of it would take.
+    fn grab_target(&self, side: Side) -> Option<Gd<RigidBody3D>>;
+
+    /// Whether this hand could take `body` now.
+    fn can_grab(&self, side: Side, body: &Gd<RigidBody3D>) -> bool;
+
+    /// Puts `body` in this hand, or empties it.
+    fn set_grabbed(&mut self, side: Side, body: Option<&Gd<RigidBody3D>>);
 
     /// Turns the core's new events into signals. Any body that they name is `body`.
     fn announce_about(&mut self, body: Option<&Gd<Node3D>>);

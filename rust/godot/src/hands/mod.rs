@@ -9,8 +9,9 @@ mod membership;
 mod rope;
 mod trail;
 
+pub use self::blade::FreerunBlade;
 pub use self::driver::HandDriver;
 pub use self::grapple::{FreerunGrapple, GrappleView};
-pub use self::hand::FreerunHand;
+pub use self::hand::{FreerunHand, hands_holding};
 pub use self::membership::{NO_PLAYER, PARTS, Part, Wearer, side_of};
 pub use self::rope::FreerunRope;

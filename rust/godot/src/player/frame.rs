@@ -53,16 +53,21 @@ impl FreerunPlayer {
         self.parts.torso.draw(&self.core, head.filter(|_| !replaying).unwrap_or(controls.head));
 
         let seconds = real_frame_seconds(self.base().get_process_delta_time());
-        for side in Side::BOTH {
+        let hands = Side::BOTH.map(|side| {
             let (input, last) = (&live.hands[side.index()], &controls.hands[side.index()]);
             let fresh = |pose: Option<Pose>| controls.check_hand(pose).ok().filter(|_| !replaying && !away);
             let tracked = if replaying { last.tracked } else { fresh(input.grip_pose).is_some() };
-            let (grip, aim) = match fresh(input.grip_pose) {
-                Some(grip) => (grip, fresh(input.aim_pose).unwrap_or(grip)),
-                None => (last.grip_pose, last.aim_pose),
-            };
+            match fresh(input.grip_pose) {
+                Some(grip) => (grip, fresh(input.aim_pose).unwrap_or(grip), tracked),
+                None => (last.grip_pose, last.aim_pose, tracked),
+            }
+        });
+        let controllers = hands.map(|(grip, ..)| grip);
+        self.grabbing.draw_props(&self.core, origin, controllers);
+        for (side, (grip, aim, tracked)) in Side::BOTH.into_iter().zip(hands) {
             // A hand that was blocked when the game paused must still reach the menu.
-            let drawn = if is_running { self.core.hand(side).drawn(grip) } else { grip };
+            let on_a_prop = self.grabbing.hand_pose(&self.core, side, origin, controllers);
+            let drawn = if is_running { on_a_prop.unwrap_or_else(|| self.core.hand(side).drawn(grip)) } else { grip };
             let hand = &mut self.parts.drivers[side.index()];
             hand.draw(drawn, controls.world_scale, tracked, seconds);
             if !is_running && Reason::occupies(side) {

@@ -3,6 +3,7 @@
 // What the player is made of. None of these knows the player's class.
 mod arc;
 mod feet;
+mod grabbing;
 mod input;
 mod move_list;
 mod overlay;

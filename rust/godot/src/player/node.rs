@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use freerun_core::input::Side;
 use freerun_core::math::Pose;
 use freerun_core::output::Event;
 use freerun_core::player::Player;
@@ -16,6 +17,7 @@ use godot::prelude::*;
 
 use super::arc::ArcDrawing;
 use super::feet::FeetSensor;
+use super::grabbing::Grabbing;
 use super::input::Input;
 use super::move_list::MoveList;
 use super::overlay::Overlay;
@@ -39,6 +41,7 @@ pub enum Announcement {
         to: StringName,
     },
     ReplayFinished,
+    GrabTargetChanged(Side, Weak<RigidBody3D>),
 }
 
 macro_rules! define_player {
@@ -104,6 +107,15 @@ macro_rules! define_player {
             /// The layers that a hand can grip anywhere, besides bodies in the group `freerun_climbable`.
             #[export(flags_3d_physics)]
             pub(super) climb_mask: u32,
+            /// The layers on which the hands pick up rigid bodies, except those in the group `freerun_no_grab`.
+            #[export(flags_3d_physics)]
+            #[init(val = 1)]
+            pub(super) grab_mask: u32,
+            /// Lights up what a squeeze would pick up. Turn it off to show [signal FreerunHand.grab_target_changed] in
+            /// your own way.
+            #[export]
+            #[init(val = true)]
+            pub(super) grab_highlight: bool,
             /// The layers of `%HeadHurtbox` and `%TorsoHurtbox`, two areas that follow the real head and torso. Give them
             /// a layer of their own, and aim attacks at that.
             #[export(flags_3d_physics)]
@@ -116,6 +128,7 @@ macro_rules! define_player {
             pub(crate) core: Player,
             pub(super) parts: Parts,
             pub(super) moves: MoveList,
+            pub(super) grabbing: Grabbing,
             /// Made in the first tick, and again whenever the world or the hands change.
             pub(super) space: Option<Space>,
             pub(super) hands_changed: bool,
@@ -285,6 +298,7 @@ impl FreerunPlayer {
     fn leave_tree_as_player(&mut self) {
         self.base().get_tree().disconnect("process_frame", &self.base().callable("_draw_frame"));
         self.space = None;
+        self.grabbing.stop_drawing();
         self.feet.iter_mut().for_each(FeetSensor::leave);
         let tree = self.base().get_tree();
         self.presence.claim.release(tree);

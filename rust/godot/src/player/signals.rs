@@ -9,6 +9,7 @@ use godot::prelude::*;
 use super::node::{Announcement, FreerunPlayer};
 use crate::convert::ToEngine;
 use crate::deferred::{Emitter, EventQueue, emit_signal};
+use crate::grab::{FreerunGrabPoint, FreerunSocket};
 use crate::groups;
 use crate::hands::FreerunHand;
 use crate::map::FreerunPlatform;
@@ -35,7 +36,8 @@ impl FreerunPlayer {
 
     pub(super) fn queue_event(&mut self, event: Event, node: Option<&Gd<Node3D>>) {
         let Event::StateChanged { to, .. } = event else {
-            return self.queue(Announcement::Event(event, Weak::to(node)));
+            let prop = self.grabbing.note(event, node);
+            return self.queue(Announcement::Event(event, Weak::to(prop.as_ref().or(node))));
         };
         let to = self.name_of(to);
         let from = std::mem::replace(&mut self.announced_state, to.clone());
@@ -56,6 +58,10 @@ impl Emitter for FreerunPlayer {
         match announcement {
             Announcement::Event(event, node) => emit(this, event, node.get()),
             Announcement::StateChanged { from, to } => emit_signal(this, name!("state_changed"), vslice![from, to]),
+            Announcement::GrabTargetChanged(side, body) => {
+                let hand = this.bind().parts.hand(side);
+                signal(hand, name!("grab_target_changed"), vslice![body.get()]);
+            }
             Announcement::ReplayFinished => emit_signal(this, name!("replay_finished"), &[]),
         }
     }
@@ -109,11 +115,36 @@ fn emit(player: Gd<FreerunPlayer>, event: Event, node: Option<Gd<Node3D>>) {
         }
         Event::Gripped { side, point, .. } => signal(hand(side), name!("gripped"), vslice![point.engine(), node]),
         Event::LetGo { side } => signal(hand(side), name!("let_go"), &[]),
-        Event::Hit { side, body, point, normal, speed } => {
+        Event::Grabbed { side, .. } => signal(hand(side), name!("grabbed"), vslice![node]),
+        Event::Dropped { side, is_put_down, .. } => {
+            let (prop, at) = (Weak::to(node.as_ref()), player.bind().socket_probe(side));
+            signal(hand(side), name!("dropped"), vslice![node]);
+            if let Some((prop, at)) = prop.get().and_then(|prop| prop.try_cast().ok()).zip(at).filter(|_| is_put_down) {
+                FreerunSocket::put_away(prop, at);
+            }
+        }
+        Event::GrabPoint { side, point, held } => {
+            signal(
+                FreerunGrabPoint::with_id(point),
+                if held { name!("grabbed") } else { name!("dropped") },
+                vslice![hand(side)],
+            );
+        }
+        Event::Used { side, point, value, pressed } => emit_use(hand(side), node, point, value, pressed),
+        Event::Unholstered { side } => {
+            if let Some((hand, Ok(prop))) = hand(side).zip(node.map(Gd::try_cast)) {
+                FreerunHand::grab(hand, Some(prop));
+            }
+        }
+        Event::Hit { side, body, point, normal, speed, mass } => {
             let Some(mut target) = node else { return };
             let arguments =
                 [target.to_variant(), point.engine().to_variant(), normal.engine().to_variant(), speed.to_variant()];
-            signal(hand(side), name!("hit"), &arguments);
+            let hand = Weak::to(hand(side).as_ref());
+            signal(hand.get(), name!("hit"), &arguments);
+            if target.is_instance_valid() {
+                signal(hand.get(), name!("struck"), vslice![target, point.engine(), normal.engine(), speed, mass]);
+            }
             if !target.is_instance_valid() {
                 return;
             }
@@ -129,5 +160,17 @@ fn emit(player: Gd<FreerunPlayer>, event: Event, node: Option<Gd<Node3D>>) {
             }
         }
         Event::Warning(warning) => godot_warn!("FreerunPlayer \"{}\": {warning}.", player.get_name()),
+    }
+}
+
+/// Any handler may free the hand, the prop or its grab point, so each is looked up afresh.
+fn emit_use(hand: Option<Gd<FreerunHand>>, prop: Option<Gd<Node3D>>, point: Option<u64>, value: f32, pressed: bool) {
+    let (hand, prop) = (Weak::to(hand.as_ref()), Weak::to(prop.as_ref()));
+    let point = || point.and_then(FreerunGrabPoint::with_id);
+    signal(hand.get(), name!("used"), vslice![prop.get(), value]);
+    signal(point(), name!("used"), vslice![hand.get(), value]);
+    if pressed {
+        signal(hand.get(), name!("use_pressed"), vslice![prop.get()]);
+        signal(point(), name!("use_pressed"), vslice![hand.get()]);
     }
 }

@@ -70,6 +70,7 @@ impl FreerunPlayer {
             self.announce(Announcement::ReplayFinished);
         }
         self.announce_events();
+        self.follow_grabbing();
     }
 
     pub(super) fn body_state(&self) -> Option<Gd<PhysicsDirectBodyState3D>> {
@@ -83,6 +84,7 @@ impl FreerunPlayer {
     fn sense(&mut self, step: EngineStep, velocity: Vec3) -> bool {
         let real_dt = real_tick_seconds();
         self.parts.refresh(&mut self.core);
+        self.offer_sockets();
         (self.core.abilities, self.core.crouching) = (self.abilities(), self.force_crouch);
         self.input.enabled = self.input_enabled;
         let settings = chosen(&self.settings, &self.shared_settings, FreerunSettings::shared);
@@ -126,6 +128,7 @@ impl FreerunPlayer {
             hand.drive(out, core.tuning(), core.controls().world_scale);
         }
         state.set_linear_velocity(step.undo(out.velocity).engine());
+        out.props.iter().for_each(bodies::drive);
         out.impulses.iter().for_each(|push| bodies::push(push.body, push.point, push.impulse));
         space.pass_through(&out.exceptions);
 
@@ -184,7 +187,13 @@ impl FreerunPlayer {
 
     pub(super) fn masks(&self) -> Masks {
         let solid = self.base().get_collision_mask();
-        Masks { solid, hook: self.hook_mask, wall_run: self.wall_run_mask, climb: self.climb_mask }
+        Masks {
+            solid,
+            hook: self.hook_mask,
+            wall_run: self.wall_run_mask,
+            climb: self.climb_mask,
+            grab: self.grab_mask,
+        }
     }
 
     fn take_start(&mut self) {

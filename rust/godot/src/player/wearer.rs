@@ -3,6 +3,7 @@
 use freerun_core::input::Side;
 use freerun_core::player::Player;
 use glam::Vec3;
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
 
 use super::node::FreerunPlayer;
@@ -31,6 +32,22 @@ impl Wearer for FreerunPlayer {
             }
         }
         PARTS.advance();
+    }
+
+    fn grabbed(&self, side: Side) -> Option<Gd<RigidBody3D>> {
+        self.grabbing.grabbed(&self.core, side)
+    }
+
+    fn grab_target(&self, side: Side) -> Option<Gd<RigidBody3D>> {
+        self.grabbing.target(side)
+    }
+
+    fn can_grab(&self, side: Side, body: &Gd<RigidBody3D>) -> bool {
+        self.can_grab(side, body)
+    }
+
+    fn set_grabbed(&mut self, side: Side, body: Option<&Gd<RigidBody3D>>) {
+        self.set_grabbed(side, body);
     }
 
     fn announce_about(&mut self, body: Option<&Gd<Node3D>>) {

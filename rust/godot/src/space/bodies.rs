@@ -1,6 +1,7 @@
 //! What a [`BodyId`] means in Godot: a physics body, an enemy of a crowd, or any other node.
 
 use freerun_core::math::Pose;
+use freerun_core::output::PropOutput;
 use freerun_core::world::{Body, BodyId, Material, Surface};
 use glam::Vec3;
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
@@ -117,6 +118,20 @@ pub fn material(id: BodyId) -> Option<Material> {
     // The server marks a rough material by negating its friction, and an absorbent one by negating its bounce.
     let (friction, bounce) = (read(BodyParameter::FRICTION)?.abs(), read(BodyParameter::BOUNCE)?);
     Some(Material { friction: friction.min(1.0), bounce: bounce.clamp(0.0, 1.0) })
+}
+
+pub fn drive(prop: &PropOutput) {
+    let state = rid_of(prop.body).and_then(|rid| PhysicsServer3D::singleton().body_get_direct_state(rid));
+    let Some(mut state) = state.filter(|_| prop.velocity.is_finite() && prop.angular_velocity.is_finite()) else {
+        return;
+    };
+    if let Some(pose) = prop.place_at.filter(|pose| pose.is_finite()) {
+        let scale = state.get_transform().basis.get_scale();
+        state.set_transform(pose.engine().scaled_local(scale));
+    }
+    state.set_sleep_state(false);
+    state.set_linear_velocity(prop.velocity.engine());
+    state.set_angular_velocity(prop.angular_velocity.engine());
 }
 
 /// Gives a prop an impulse at a point of the world.

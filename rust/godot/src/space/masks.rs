@@ -5,4 +5,5 @@ pub struct Masks {
     pub hook: u32,
     pub wall_run: u32,
     pub climb: u32,
+    pub grab: u32,
 }

@@ -58,7 +58,7 @@ pub struct Queries {
     state: Gd<PhysicsDirectSpaceState3D>,
     own: Vec<Rid>,
     /// By [`Filter`]; crowds have none.
-    parameters: [Parameters; 5],
+    parameters: [Parameters; 6],
     shapes: Shapes,
     ticks: u32,
     /// The keys of the engine's answers.
@@ -75,6 +75,7 @@ fn slot(filter: Filter) -> usize {
         Filter::Any | Filter::Crowd => 2,
         Filter::Moving => 3,
         Filter::Hook => 4,
+        Filter::Grab => 5,
     }
 }
 
@@ -87,12 +88,12 @@ impl Queries {
     }
 
     pub fn begin_tick(&mut self, masks: Masks) {
-        for (index, parameters) in self.parameters.iter_mut().enumerate() {
-            parameters.set_mask(if index == slot(Filter::Hook) { masks.solid | masks.hook } else { masks.solid });
-        }
+        let mut layers = [masks.solid; 6];
+        (layers[slot(Filter::Hook)], layers[slot(Filter::Grab)]) = (masks.solid | masks.hook, masks.grab);
+        self.parameters.iter_mut().zip(layers).for_each(|(parameters, mask)| parameters.set_mask(mask));
         self.ticks = (self.ticks + 1) % STATIC_TICKS;
         if self.ticks == 0 {
-            self.exclude(Filter::Moving, [].into_iter());
+            self.forget_statics();
         }
     }
 
@@ -133,7 +134,8 @@ impl Queries {
                 if found.contains(&id) || parameters.excluded[known..].contains(&rid) {
                     continue;
                 }
-                if filter == Filter::Moving && PhysicsServer3D::singleton().body_get_mode(rid) == BodyMode::STATIC {
+                let skips_statics = matches!(filter, Filter::Moving | Filter::Grab);
+                if skips_statics && PhysicsServer3D::singleton().body_get_mode(rid) == BodyMode::STATIC {
                     parameters.excluded.push(rid);
                 } else {
                     let _ = found.try_push(id);
@@ -151,6 +153,25 @@ impl Queries {
         }
         parameters.send_excluded(&self.own);
         found
+    }
+
+    /// The engine's query can't be limited to one body, so the others that it would find are left out.
+    pub fn touch(&mut self, body: BodyId, shape: Capsule) -> Option<Hit> {
+        let mut hit = self.overlap(shape, Filter::Grab)?;
+        if hit.body == body {
+            return Some(hit);
+        }
+        let others = self.bodies_in(shape, Filter::Grab).into_iter().filter(|&other| other != body);
+        let statics = self.excluded(Filter::Grab).to_vec();
+        self.exclude(Filter::Grab, statics.iter().copied().chain(others.map(|id| Rid::new(id.object))));
+        hit = self.overlap(shape, Filter::Grab).unwrap_or(hit);
+        self.exclude(Filter::Grab, statics.into_iter());
+        (hit.body == body).then_some(hit)
+    }
+
+    /// Makes the queries that leave out static bodies look at them all again.
+    pub fn forget_statics(&mut self) {
+        [Filter::Moving, Filter::Grab].into_iter().for_each(|filter| self.exclude(filter, [].into_iter()));
     }
 
     pub fn overlap(&mut self, shape: Capsule, filter: Filter) -> Option<Hit> {

@@ -3,15 +3,18 @@
 use std::cell::RefCell;
 
 use freerun_core::body::Exception;
-use freerun_core::world::{Bodies, Body, BodyId, Capsule, Filter, Hit, Material, Surface, World};
+use freerun_core::hands::Prop;
+use freerun_core::math::Pose;
+use freerun_core::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
 use glam::Vec3;
 use godot::classes::{PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
 
-use super::bodies;
+use super::body_cast::BodyCast;
 use super::exceptions::GameExceptions;
 use super::masks::Masks;
 use super::queries::Queries;
+use super::{bodies, props};
 use crate::routes::crowds_in;
 
 /// One query and its answer, for the debug overlay.
@@ -28,6 +31,7 @@ pub struct Space {
     masks: Masks,
     hands: Vec<Rid>,
     queries: RefCell<Queries>,
+    body_cast: RefCell<BodyCast>,
     game_exceptions: RefCell<GameExceptions>,
     core_exceptions: Vec<Exception>,
     /// What has been read of each body since any script could have changed it.
@@ -49,6 +53,7 @@ impl Space {
             world: world.instance_id(),
             masks: Masks::default(),
             hands,
+            body_cast: RefCell::new(BodyCast::new(own.clone())),
             queries: RefCell::new(Queries::new(world.get_direct_space_state()?, own)),
             game_exceptions: RefCell::new(GameExceptions::of(player)),
             core_exceptions: Vec::new(),
@@ -67,6 +72,11 @@ impl Space {
 
     pub fn forget_bodies(&mut self) {
         self.bodies.get_mut().clear();
+    }
+
+    /// To be called when a body has stopped being static, and a hand may be about to take it.
+    pub fn forget_statics(&mut self) {
+        self.queries.get_mut().forget_statics();
     }
 
     /// Every body that the player's own passes through.
@@ -90,13 +100,14 @@ impl Space {
     }
 
     fn exclude(&self) {
-        let passed = |by_hands: bool| {
-            let exceptions = self.core_exceptions.iter().filter(move |exception| exception.hands || !by_hands);
+        let passed = |applies: fn(&&Exception) -> bool| {
+            let exceptions = self.core_exceptions.iter().filter(applies);
             exceptions.filter_map(|exception| bodies::rid_of(exception.body))
         };
         let mut queries = self.queries.borrow_mut();
-        queries.exclude(Filter::Solid, self.game_exceptions.borrow().rids().chain(passed(false)));
-        queries.exclude(Filter::Hand, passed(true));
+        queries.exclude(Filter::Solid, self.game_exceptions.borrow().rids().chain(passed(|_| true)));
+        queries.exclude(Filter::Hand, passed(|exception| exception.hands));
+        queries.exclude(Filter::Hook, passed(|exception| exception.hooks));
     }
 
     /// The nearer of what physics and the crowds find.
@@ -181,6 +192,21 @@ impl World for Space {
 
     fn allows(&self, id: BodyId, action: Surface) -> bool {
         bodies::allows(id, action, self.masks)
+    }
+
+    fn prop(&self, id: BodyId) -> Option<Prop> {
+        self.body(id).and_then(|_| props::read(id, self.masks))
+    }
+
+    fn touch(&self, id: BodyId, shape: Capsule) -> Option<Hit> {
+        shape.center().is_finite().then(|| self.queries.borrow_mut().touch(id, shape)).flatten()
+    }
+
+    fn cast_body(&self, id: BodyId, from: Pose, motion: Vec3, ignored: &[BodyId]) -> Contacts {
+        match self.body(id).and(bodies::rid_of(id)).filter(|_| from.is_finite() && motion.is_finite()) {
+            Some(rid) => self.body_cast.borrow_mut().cast(rid, from, motion, ignored),
+            None => Contacts::new(),
+        }
     }
 
     fn material(&self, id: BodyId) -> Material {

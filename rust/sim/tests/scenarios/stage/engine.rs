@@ -97,6 +97,30 @@ pub enum Command {
         lower: usize,
         point: Vec3,
     },
+    /// A hinge about the vertical, or a slide along Z, between a body and a fixed `frame`.
+    Mount {
+        frame: usize,
+        body: usize,
+        point: Vec3,
+        slides: bool,
+    },
+    /// For one hand, or for either.
+    GrabPoint {
+        body: usize,
+        pose: Pose,
+        side: Option<usize>,
+        follows_aim: bool,
+    },
+    /// A blade on a prop, from its origin along -Z.
+    Edge {
+        body: usize,
+        length: f32,
+    },
+    /// Game code puts a prop in a hand, or empties it.
+    Grab {
+        side: usize,
+        body: Option<usize>,
+    },
     TimeScale {
         scale: f32,
     },
@@ -177,6 +201,9 @@ pub struct Arm {
     /// The physics hand.
     pub pose: Pose,
     pub gripping: bool,
+    pub grabbed: Option<usize>,
+    /// What a squeeze would pick up.
+    pub grab_target: Option<usize>,
     /// 0 when not attached.
     pub rope_length: f32,
     /// The hook, then each bend.
@@ -188,6 +215,8 @@ pub struct Arm {
 pub struct Moving {
     pub pose: Pose,
     pub velocity: Vec3,
+    /// Of a rigid body.
+    pub spin: Vec3,
 }
 
 /// A signal or a log line. Each fills the fields that it has.
@@ -200,6 +229,7 @@ pub struct Heard {
     pub normal: Vec3,
     /// A speed, radius or strength.
     pub amount: f32,
+    pub mass: f32,
     pub flag: bool,
     pub body: Option<usize>,
     pub text: String,

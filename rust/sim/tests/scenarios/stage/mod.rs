@@ -4,6 +4,7 @@ pub mod engine;
 mod godot;
 pub mod matrix;
 pub mod person;
+pub mod props;
 mod rapier;
 pub mod shapes;
 pub mod trace;

@@ -1,5 +1,7 @@
 //! Scenarios on Rapier, in this process.
 
+use freerun_core::body::Exception;
+use freerun_core::hands::{GrabPoint, GrabTarget};
 use freerun_core::input::{InputFrame, Side};
 use freerun_core::math::Pose;
 use freerun_core::moves::SeatPlace;
@@ -9,7 +11,10 @@ use freerun_core::world::{Anchor, BodyId, Capsule, Filter, Material, World};
 use freerun_sim::scene::{Scene, Surfaces, id_of};
 use freerun_sim::{SWORD, Simulation};
 use glam::Vec3;
-use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle, SphericalJointBuilder};
+use rapier3d::prelude::{
+    ColliderBuilder, GenericJoint, PrismaticJointBuilder, RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle,
+    SphericalJointBuilder,
+};
 
 use super::engine::{Answer, Arm, Command, Engine, Heard, Moving, Query, Sample};
 use super::shapes::{Kind, Solid};
@@ -43,7 +48,7 @@ impl Rapier {
             } else {
                 ColliderBuilder::convex_mesh(points, &triangles)
             };
-            collider.unwrap().mass(solid.mass).friction(1.0)
+            collider.unwrap().mass(solid.mass / solid.pieces.len() as f32).friction(1.0)
         });
         let is_in = |group| solid.groups.contains(&group);
         let surfaces = Surfaces {
@@ -52,15 +57,21 @@ impl Rapier {
             climb: is_in("freerun_climbable"),
             material: Material { friction: solid.friction, bounce: solid.bounce },
             is_character: solid.kind == Kind::Character,
+            grab: !is_in("freerun_no_grab"),
         };
         self.bodies.push(self.sim.scene.add(body.translation(solid.position), colliders, surfaces));
     }
 
-    fn hear(&self, event: Event) -> Heard {
+    fn number(&self, id: BodyId) -> Option<usize> {
+        self.bodies.iter().position(|&body| id_of(body) == id).filter(|_| self.sim.scene.body(id).is_some())
+    }
+
+    /// The signals that Godot would emit.
+    fn hear(&self, event: Event) -> Vec<Heard> {
         let named = |name: &str| Heard { name: name.into(), ..Heard::default() };
         let from = |name, side: Side| Heard { side: side.index(), ..named(name) };
-        let number = |id| self.bodies.iter().position(|&body| id_of(body) == id);
-        match event {
+        let number = |id| self.number(id);
+        let heard = match event {
             Event::StateChanged { .. } => named("state_changed"),
             Event::Jumped { off_wall } => Heard { flag: off_wall, ..named("jumped") },
             Event::Landed { speed, stomped } => Heard { amount: speed, flag: stomped, ..named("landed") },
@@ -78,13 +89,22 @@ impl Rapier {
             Event::RopeReleased { side } => from("released", side),
             Event::Gripped { side, point, body } => Heard { point, body: number(body), ..from("gripped", side) },
             Event::LetGo { side } => from("let_go", side),
-            Event::Hit { side, body, point, normal, speed } => {
-                Heard { point, normal, amount: speed, body: number(body), ..from("hit", side) }
+            Event::Grabbed { side, body } => Heard { body: number(body), ..from("grabbed", side) },
+            Event::Dropped { side, body, .. } => Heard { body: number(body), ..from("dropped", side) },
+            Event::Used { side, value, pressed, .. } => {
+                let used = Heard { amount: value, ..from("used", side) };
+                return [used].into_iter().chain(pressed.then(|| from("use_pressed", side))).collect();
+            }
+            Event::GrabPoint { .. } | Event::Unholstered { .. } => return Vec::new(),
+            Event::Hit { side, body, point, normal, speed, mass } => {
+                let hit = Heard { point, normal, amount: speed, body: number(body), ..from("hit", side) };
+                return vec![hit.clone(), Heard { name: "struck".into(), mass, ..hit }];
             }
             Event::Haptic { side, strength, .. } => Heard { amount: strength, ..from("vibrated", side) },
             Event::Teleported => named("teleported"),
             Event::Warning(warning) => Heard { text: warning.to_string(), ..named("warning") },
-        }
+        };
+        vec![heard]
     }
 
     fn sample(&mut self) -> Sample {
@@ -95,6 +115,11 @@ impl Rapier {
             Arm {
                 pose: hands[side.index()].pose,
                 gripping: player.is_gripping(side),
+                grabbed: player.carrying.carried(side).and_then(|id| self.number(id)),
+                grab_target: player
+                    .carrying
+                    .target(side)
+                    .and_then(|(GrabTarget::Loose(id) | GrabTarget::Stored(id))| self.number(id)),
                 rope_length: grapple.rope().map_or(0.0, |rope| rope.length),
                 path: grapple.rope().map_or(grapple.hook().into_iter().collect(), |rope| {
                     let hook = rope.anchor().locate(&self.sim.scene).map_or(rope.anchor_point(), |(point, _)| point);
@@ -103,8 +128,13 @@ impl Rapier {
                 target: grapple.target().map(|target| target.point),
             }
         };
-        let moving =
-            |&body| self.sim.scene.body(id_of(body)).map(|body| Moving { pose: body.pose, velocity: body.velocity });
+        let moving = |&body| {
+            self.sim.scene.body(id_of(body)).map(|body| Moving {
+                pose: body.pose,
+                velocity: body.velocity,
+                spin: body.angular_velocity,
+            })
+        };
         Sample {
             position: motion.position,
             velocity: motion.velocity,
@@ -116,7 +146,7 @@ impl Rapier {
             wall_normal: player.wall_normal().unwrap_or_default(),
             hands: Side::BOTH.map(arm),
             bodies: self.bodies.iter().map(|body| moving(body).unwrap_or_default()).collect(),
-            events: events.into_iter().map(|event| self.hear(event)).collect(),
+            events: events.into_iter().flat_map(|event| self.hear(event)).collect(),
             time: 0.0,
             tracked: Default::default(),
         }
@@ -146,7 +176,9 @@ impl Engine for Rapier {
                 "can_grip" => Side::BOTH.into_iter().for_each(|side| sim.player.arbiter_mut(side).grip_enabled = on),
                 _ => *sim.player.abilities.switch(name).unwrap() = on,
             },
-            Command::Except { body, on } => sim.scene.set_exception(id_of(self.bodies[body]), on, false),
+            Command::Except { body, on } => {
+                sim.scene.set_exception(Exception { body: id_of(self.bodies[body]), hands: false, hooks: false }, on);
+            }
             Command::Damp { damping } => sim.damping = damping,
             Command::Turn { angle } => sim.player.turn(angle),
             Command::Sit { body, tilts } => sim.player.set_seat(body.map(|body| {
@@ -160,6 +192,29 @@ impl Engine for Rapier {
                 let joint = SphericalJointBuilder::new().local_anchor1(a).local_anchor2(b).contacts_enabled(false);
                 physics.impulse_joints.insert(upper, lower, joint, true);
             }
+            Command::Mount { frame, body, point, slides } => {
+                let [frame, body] = [frame, body].map(|body| self.bodies[body]);
+                let physics = &mut sim.scene.physics;
+                let [a, b] = [frame, body].map(|body| physics.bodies[body].position().inverse_transform_point(point));
+                let mut joint: GenericJoint = if slides {
+                    PrismaticJointBuilder::new(Vec3::Z).limits([0.0, 0.4]).into()
+                } else {
+                    RevoluteJointBuilder::new(Vec3::Y).into()
+                };
+                joint.set_local_anchor1(a).set_local_anchor2(b).set_contacts_enabled(false);
+                physics.impulse_joints.insert(frame, body, joint, true);
+            }
+            Command::GrabPoint { body, pose, side, follows_aim } => {
+                let (id, side) = (sim.scene.grab_points.len() as u64, side.map(|side| Side::BOTH[side]));
+                sim.scene.grab_points.push((id_of(self.bodies[body]), GrabPoint { id, pose, side, follows_aim }));
+            }
+            Command::Edge { body, length } => {
+                sim.scene.blades.push((id_of(self.bodies[body]), Capsule { b: Vec3::NEG_Z * length, ..SWORD }));
+            }
+            Command::Grab { side, body: Some(body) } => {
+                sim.player.carrying.grab(Side::BOTH[side], id_of(self.bodies[body]), None);
+            }
+            Command::Grab { side, body: None } => sim.player.carrying.drop(Side::BOTH[side]),
             Command::TimeScale { scale } => sim.time_scale = scale,
             Command::Tune { name, value } => {
                 (Tuning::FIELDS.iter().find(|field| field.name == name).unwrap().set)(&mut sim.tuning, value);

@@ -1,15 +1,18 @@
 mod air;
 mod bad_input;
 mod bends;
+mod carrying;
 mod climbing;
 mod contract;
 mod crushing;
 mod gestures;
 mod glitches;
+mod grabbing;
 mod ground;
 mod hands;
 mod holds;
 mod hooks;
+mod joints;
 mod parries;
 mod platforms;
 mod posture;
@@ -20,9 +23,11 @@ mod roomscale;
 mod ropes;
 mod surfaces;
 mod switches;
+mod throws;
 mod view;
 mod walls;
 mod ways;
+mod weight;
 mod wraps;
 
 use crate::stage::matrix::Scenario;
@@ -51,6 +56,11 @@ pub fn all() -> Vec<Scenario> {
         crushing::SCENARIOS,
         holds::SCENARIOS,
         parries::SCENARIOS,
+        grabbing::SCENARIOS,
+        carrying::SCENARIOS,
+        weight::SCENARIOS,
+        throws::SCENARIOS,
+        joints::SCENARIOS,
         posture::SCENARIOS,
         surfaces::SCENARIOS,
         switches::SCENARIOS,
@@ -67,6 +77,7 @@ mod prelude {
 
     pub use crate::stage::engine::{Command, Sample};
     pub use crate::stage::person::*;
+    pub use crate::stage::props::*;
     pub use crate::stage::shapes::*;
     pub use crate::stage::trace::Trace;
     pub use crate::stage::{EYES, HAND, Stage, place_hand};

@@ -1,0 +1,186 @@
+//! Speculative contacts for a lifted prop's own shapes.
+//!
+//! The engine resolves a contact only once the shapes overlap, and a swung prop would by then be deep in a wall, or
+//! through a ball. So its velocity is limited beforehand, to end the tick against whatever it would meet.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+use super::prop::MOST_RIDERS;
+use crate::hands::sweep::{Contact, Swing};
+use crate::input::Side;
+use crate::math::Pose;
+use crate::output::Output;
+use crate::tick::Tick;
+use crate::world::{BodyId, Filter, Hit};
+
+const ROUNDS: usize = 4;
+const PASSES: usize = 16;
+const MOST_ROWS: usize = 16;
+/// A turn is followed in steps of this many metres at the prop's far end, and a shorter move needs no sweep.
+const STEP: f32 = 0.02;
+const MOST_STEPS: f32 = 12.0;
+/// Slow contacts with loose bodies are left to the engine, which gives them friction: it may see this much overlap.
+const LOOSE_OVERLAP: f32 = 0.005;
+/// The fastest that a prop is pushed back out of something, in m/s.
+const PUSH_OUT_SPEED: f32 = 0.3;
+/// Nothing that flies faster than this, in m/s, is sure to be blocked.
+const FASTEST_SHOT: f32 = 100.0;
+/// In metres, from the line of a blow to a body's centre of mass.
+const SMALL: f32 = 0.1;
+/// Slower than this along the normal, in m/s, a prop only rests or slides on what it touches.
+const RESTING: f32 = 0.1;
+
+/// A lifted prop, as the solver sees it. Its [`Swing`] is that of its pivot.
+pub struct Solid<'a> {
+    pub id: BodyId,
+    pub side: Side,
+    /// In its own space.
+    pub pivot: Vec3,
+    pub radius: f32,
+    pub mass: f32,
+    pub inertia: f32,
+    /// The bodies that go along with it.
+    pub riders: &'a [BodyId],
+}
+
+/// What a prop has met in a tick.
+#[derive(Default)]
+pub struct Met {
+    /// The contacts that it moved into.
+    pub contacts: ArrayVec<Contact, MOST_ROWS>,
+    /// Something has held it back, or is about to.
+    pub pressed: bool,
+}
+
+/// One contact as a limit on the speed with which the prop leaves it.
+struct Row {
+    contact: Contact,
+    lever: Vec3,
+    least: f32,
+    /// The speed at which a loose body gives way to a unit impulse, and where it is pushed.
+    give: f32,
+    push_point: Vec3,
+    impulse: f32,
+}
+
+impl Row {
+    fn speed(&self, swing: &Swing) -> f32 {
+        self.contact.normal.dot(swing.velocity) + self.lever.dot(swing.angular_velocity)
+    }
+
+    fn relax(&mut self, swing: &mut Swing, solid: &Solid) {
+        let response = solid.mass.recip() + self.lever.length_squared() / solid.inertia + self.give;
+        let more = ((self.least - self.speed(swing) - self.impulse * self.give) / response).max(-self.impulse);
+        self.impulse += more;
+        swing.velocity += self.contact.normal * more / solid.mass;
+        swing.angular_velocity += self.lever * more / solid.inertia;
+    }
+}
+
+struct Solver<'a> {
+    tick: &'a Tick<'a>,
+    solid: &'a Solid<'a>,
+    rows: ArrayVec<Row, MOST_ROWS>,
+    /// Queries see a loose body where it is now and not where it is going, so it is met only once.
+    ignored: ArrayVec<BodyId, { MOST_RIDERS + 8 }>,
+    met: Met,
+}
+
+/// Slows `swing` where it meets something, and pushes the loose bodies that it meets.
+pub fn keep_clear(tick: &Tick, solid: &Solid, swing: &mut Swing, out: &mut Output) -> Met {
+    let ignored = solid.riders.iter().copied().collect();
+    let mut solver = Solver { tick, solid, rows: ArrayVec::new(), ignored, met: Met::default() };
+    solver.meet_shots(swing);
+    for round in 0..ROUNDS {
+        let known = (solver.rows.len(), solver.ignored.len());
+        solver.meet_along(swing);
+        for _ in 0..PASSES {
+            solver.rows.iter_mut().for_each(|row| row.relax(swing, solid));
+        }
+        if known == (solver.rows.len(), solver.ignored.len()) && (round > 0 || solver.rows.is_empty()) {
+            break;
+        }
+    }
+    for Row { contact, give, push_point, impulse, .. } in &solver.rows {
+        solver.met.pressed |= *impulse > 0.0;
+        if let Some(body) = contact.body.filter(|_| *give > 0.0) {
+            out.push(body, *push_point, -contact.normal * *impulse);
+        }
+    }
+    solver.met
+}
+
+impl Solver<'_> {
+    fn cast(&self, pivot: Pose, motion: Vec3) -> impl Iterator<Item = Hit> + use<> {
+        let pose = pivot * Pose::at(-self.solid.pivot);
+        self.tick.world.cast_body(self.solid.id, pose, motion, &self.ignored).into_iter()
+    }
+
+    /// Adds the first contacts along the swing that it is too fast for.
+    fn meet_along(&mut self, swing: &Swing) {
+        let (dt, known) = (self.tick.dt, self.rows.len());
+        let motion = swing.velocity * dt;
+        if motion.length() > STEP {
+            for hit in self.cast(swing.pose, motion) {
+                let closing = -hit.normal.dot(swing.velocity);
+                let seconds = (hit.distance / closing.max(1e-3)).clamp(0.0, dt);
+                self.add(swing, Hit { distance: hit.distance - closing * seconds, ..hit }, seconds);
+            }
+        }
+        let steps = (swing.angular_velocity.length() * self.solid.radius * dt / STEP).ceil().clamp(1.0, MOST_STEPS);
+        for step in 1..=steps as u32 {
+            if self.rows.len() > known {
+                break;
+            }
+            let seconds = dt * step as f32 / steps;
+            self.cast(swing.pose_after(seconds), Vec3::ZERO).for_each(|hit| self.add(swing, hit, seconds));
+        }
+    }
+
+    /// Things that fly at the prop. Its own sweep sees the world standing still, and so never meets them.
+    fn meet_shots(&mut self, swing: &Swing) {
+        let (tick, bounds) = (self.tick, swing.shape.placed(swing.pose));
+        for id in tick.world.bodies_in(bounds.grown(FASTEST_SHOT * tick.dt), Filter::Moving) {
+            let body = tick.body(id);
+            let motion = (swing.velocity - body.velocity) * tick.dt;
+            let is_shot = motion.length().min(body.velocity.length() * tick.dt) > STEP / 2.0;
+            if !is_shot || id == self.solid.id || self.ignored.contains(&id) {
+                continue;
+            }
+            // Seen from that body, it is the prop that moves.
+            let Some(hit) = self.cast(swing.pose, motion).find(|hit| hit.body == id) else { continue };
+            let share = (hit.distance / (-hit.normal.dot(motion)).max(1e-6)).clamp(0.0, 1.0);
+            self.add(swing, Hit { point: hit.point - motion * share, ..hit }, 0.0);
+        }
+    }
+
+    /// `hit` has the gap that there is after `seconds`.
+    fn add(&mut self, swing: &Swing, hit: Hit, seconds: f32) {
+        let Hit { point, normal, distance: gap, body: id } = hit;
+        let (body, dt) = (self.tick.body(id), self.tick.dt);
+        let contact = Contact { side: self.solid.side, body: Some(id), point, normal, gap, seconds };
+        let lever = (point - swing.pose_after(seconds).position).cross(normal);
+        // A small thing is struck as a whole. Caught by one corner, it would spin and the prop would go through it.
+        let is_small = (point - body.center_of_mass).reject_from_normalized(normal).length() < SMALL;
+        let push_point = if is_small { body.center_of_mass } else { point };
+        let give = body.response(push_point, normal);
+        let mut row = Row { contact, lever, least: 0.0, give, push_point, impulse: 0.0 };
+        let (speed, its_speed) = (row.speed(swing), body.velocity_at(point, dt).dot(normal));
+        let gap_at_start = gap - speed * seconds;
+        let allowed = if body.is_dynamic() { LOOSE_OVERLAP } else { 0.0 };
+        row.least = its_speed + (-(gap_at_start + allowed) / dt).min(PUSH_OUT_SPEED);
+
+        let touches = gap_at_start + (speed - its_speed) * dt < 0.0;
+        self.met.pressed |= touches && body.is_dynamic() && speed < its_speed;
+        if touches && speed < its_speed - RESTING {
+            let _ = self.met.contacts.try_push(contact);
+        }
+        if speed < row.least - 1e-3 {
+            let _ = self.rows.try_push(row);
+        }
+        if body.is_dynamic() && !self.ignored.contains(&id) {
+            let _ = self.ignored.try_push(id);
+        }
+    }
+}
