@@ -213,7 +213,7 @@ func do_pin(command):
 
 
 func do_mount(command):
-	var joint = SliderJoint3D.new() if command.slides else HingeJoint3D.new()
+	var joint = ClassDB.instantiate("SliderJoint3D" if command.slides else "HingeJoint3D")
 	if command.slides:
 		joint.rotation.y = -PI / 2
 		joint.set_param(SliderJoint3D.PARAM_LINEAR_LIMIT_LOWER, 0.0)
