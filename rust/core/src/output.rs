@@ -86,6 +86,8 @@ pub struct PropOutput {
     pub velocity: Vec3,
     /// In rad/s.
     pub angular_velocity: Vec3,
+    /// Gravity and damping are allowed for already, and the engine's step must add neither.
+    pub is_lifted: bool,
 }
 
 /// A push on a prop.

@@ -26,7 +26,6 @@ impl Scene {
             bounds: Prop::bounds_of(bounds.mins, bounds.maxs),
             blade: self.blades.iter().find(|(of, _)| *of == id).map(|(_, blade)| *blade),
             gravity: physics.gravity * body.gravity_scale(),
-            damping: 0.0,
         };
         prop.follow_joints(id, |id, visit| {
             for other in self.jointed_to(handle_of(id)) {

@@ -121,8 +121,13 @@ impl Simulation {
         let out = self.player.step(&self.scene, &senses);
 
         let physics = &mut self.scene.physics;
+        let mut lifted = Vec::new();
         for prop in &out.props {
             if let Some(body) = physics.bodies.get_mut(handle_of(prop.body)) {
+                if prop.is_lifted {
+                    lifted.push((handle_of(prop.body), body.gravity_scale()));
+                    body.set_gravity_scale(0.0, true);
+                }
                 drive_body(body, prop.place_at, prop.velocity, prop.angular_velocity);
             }
         }
@@ -152,6 +157,7 @@ impl Simulation {
         if dt > 0.0 {
             physics.step();
         }
+        lifted.into_iter().for_each(|(body, scale)| physics.bodies[body].set_gravity_scale(scale, true));
     }
 
     fn drive_hand(&mut self, hand: RigidBodyHandle, out: &HandOutput) {

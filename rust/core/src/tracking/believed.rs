@@ -23,6 +23,9 @@ pub struct Believed {
     pub confirmed: bool,
     /// Seconds for which this pose has been repeated between two frames. It is 0 once the next is overdue.
     pub age: f32,
+    /// The share by which the estimate of a frame's length has grown in this tick. Earlier velocities were too great
+    /// by that much. It is 0 for poses that come with their times.
+    pub period_change: f32,
 }
 
 impl Believed {

@@ -111,7 +111,7 @@ impl MotionFilter {
                 Arrival::Next { seconds, stretch } => {
                     self.steps.iter_mut().for_each(|step| step.seconds *= stretch);
                     self.outliers.iter_mut().for_each(|outlier| outlier.step.seconds *= stretch);
-                    self.gate(Step { change, seconds })
+                    Believed { period_change: stretch - 1.0, ..self.gate(Step { change, seconds }) }
                 }
                 Arrival::AfterHitch(seconds) => self.bridge_hitch(Step { change, seconds }),
             }

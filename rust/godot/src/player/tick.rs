@@ -128,7 +128,7 @@ impl FreerunPlayer {
             hand.drive(out, core.tuning(), core.controls().world_scale);
         }
         state.set_linear_velocity(step.undo(out.velocity).engine());
-        out.props.iter().for_each(bodies::drive);
+        out.props.iter().for_each(|prop| bodies::drive(prop, step.delta as f32));
         out.impulses.iter().for_each(|push| bodies::push(push.body, push.point, push.impulse));
         space.pass_through(&out.exceptions);
 

@@ -120,7 +120,8 @@ pub fn material(id: BodyId) -> Option<Material> {
     Some(Material { friction: friction.min(1.0), bounce: bounce.clamp(0.0, 1.0) })
 }
 
-pub fn drive(prop: &PropOutput) {
+/// `dt` is the length of the engine's next step.
+pub fn drive(prop: &PropOutput, dt: f32) {
     let state = rid_of(prop.body).and_then(|rid| PhysicsServer3D::singleton().body_get_direct_state(rid));
     let Some(mut state) = state.filter(|_| prop.velocity.is_finite() && prop.angular_velocity.is_finite()) else {
         return;
@@ -129,9 +130,16 @@ pub fn drive(prop: &PropOutput) {
         let scale = state.get_transform().basis.get_scale();
         state.set_transform(pose.engine().scaled_local(scale));
     }
+    let (mut velocity, mut spin) = (prop.velocity.engine(), prop.angular_velocity.engine());
+    if prop.is_lifted {
+        // What the engine's step will do is taken off beforehand.
+        let kept = |damping: f32| (1.0 - damping * dt).max(0.1);
+        velocity = (velocity - state.get_total_gravity() * dt) / kept(state.get_total_linear_damp());
+        spin /= kept(state.get_total_angular_damp());
+    }
     state.set_sleep_state(false);
-    state.set_linear_velocity(prop.velocity.engine());
-    state.set_angular_velocity(prop.angular_velocity.engine());
+    state.set_linear_velocity(velocity);
+    state.set_angular_velocity(spin);
 }
 
 /// Gives a prop an impulse at a point of the world.

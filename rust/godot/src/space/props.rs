@@ -28,7 +28,6 @@ pub fn read(id: BodyId, masks: Masks) -> Option<Prop> {
         bounds: bounds(body.get_rid(), scale),
         blade: None,
         gravity: state.get_total_gravity().glam(),
-        damping: state.get_total_linear_damp(),
     };
     prop.follow_joints(id, |id, visit| {
         node_of(id).iter().flat_map(jointed_to).for_each(|other| visit(other.map(|other| id_of(&other.upcast()))));

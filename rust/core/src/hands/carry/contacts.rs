@@ -51,6 +51,8 @@ pub struct Met {
     pub contacts: ArrayVec<Contact, MOST_ROWS>,
     /// Something has held it back, or is about to.
     pub pressed: bool,
+    /// Of the last thing that has.
+    pub obstacle_velocity: Vec3,
 }
 
 /// One contact as a limit on the speed with which the prop leaves it.
@@ -103,7 +105,9 @@ pub fn keep_clear(tick: &Tick, solid: &Solid, swing: &mut Swing, out: &mut Outpu
         }
     }
     for Row { contact, give, push_point, impulse, .. } in &solver.rows {
-        solver.met.pressed |= *impulse > 0.0;
+        if let Some(body) = contact.body.filter(|_| *impulse > 0.0) {
+            (solver.met.pressed, solver.met.obstacle_velocity) = (true, tick.body(body).velocity);
+        }
         if let Some(body) = contact.body.filter(|_| *give > 0.0) {
             out.push(body, *push_point, -contact.normal * *impulse);
         }

@@ -19,6 +19,8 @@ use crate::world::{Body, BodyId};
 const CLOSING_RATE: f32 = 30.0;
 /// The time constant with which it takes up that speed.
 const RESPONSE: f32 = 0.012;
+/// An arm damps no more than this many kg. More would make a heavy door creep.
+const ARM_MASS: f32 = 10.0;
 /// No tick changes its speed by more m/s than this, however light it is.
 const LARGEST_CHANGE: f32 = 2.0;
 /// A thing that is held this near to its middle is a knob, which the wrist turns with up to this many N·m.
@@ -54,9 +56,9 @@ pub fn pull(tick: &Tick, space: TrackingSpace, id: BodyId, prop: &Prop, grips: &
         let spring = (error - hand.linear * tick.dt) * CLOSING_RATE;
         let damper = space.velocity + hand.linear - body.velocity_at(point, tick.dt);
         // Each has its own limit. A hand that strains against the joint would otherwise leave nothing for damping.
-        let impulse = [spring, damper].into_iter().fold(Vec3::ZERO, |sum, change| {
-            let change = change.clamp_length_max(tick.scaled(LARGEST_CHANGE));
-            sum + (change * share * least_mass(&body, point)).clamp_length_max(most / 2.0)
+        let masses = [least_mass(&body, point), body.response(point, damper.normalize_or_zero()).recip().min(ARM_MASS)];
+        let impulse = [spring, damper].into_iter().zip(masses).fold(Vec3::ZERO, |sum, (change, mass)| {
+            sum + (change.clamp_length_max(tick.scaled(LARGEST_CHANGE)) * share * mass).clamp_length_max(most / 2.0)
         });
         let up = tick.frame.height(impulse);
         out.push(id, point, tick.frame.with_height(impulse, if prop.anchored { up } else { up.min(most_up) }));
@@ -68,7 +70,13 @@ pub fn pull(tick: &Tick, space: TrackingSpace, id: BodyId, prop: &Prop, grips: &
             let trace = Vec3::AXES.iter().map(|&axis| axis.dot(body.inverse_inertia * axis)).sum::<f32>();
             let twist = (change * share / trace.max(1e-6)).clamp_length_max(WRIST_TORQUE * tick.dt);
             let angular_velocity = body.angular_velocity + body.inverse_inertia * twist;
-            out.props.push(PropOutput { body: id, place_at: None, velocity: body.velocity, angular_velocity });
+            out.props.push(PropOutput {
+                body: id,
+                place_at: None,
+                velocity: body.velocity,
+                angular_velocity,
+                is_lifted: false,
+            });
         }
     }
 }

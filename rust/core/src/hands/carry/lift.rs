@@ -12,6 +12,7 @@ use super::prop::Prop;
 use super::riders::Riders;
 use super::search::arms;
 use super::servo::Burden;
+use super::steady::Steadier;
 use super::throw::{Sample, Throw};
 use crate::hands::hits::{Hits, Striker, Stroke};
 use crate::hands::real_time::RealTime;
@@ -51,11 +52,15 @@ pub struct Lift {
     pub detached: bool,
     pub riders: Riders,
     pub throw: Throw,
+    /// While something keeps it from the hands, the velocity of that, in the world.
+    pub held_back: Option<Vec3>,
     /// Of its pivot.
     velocity: Twist,
+    /// As the last tick ended.
+    controllers: Option<[Pose; 2]>,
     ease: Ease,
+    steadier: Steadier,
     pressed: Countdown,
-    held_back: bool,
     /// 0 while it is drawn at its controllers, and 1 while it is drawn at `pose`.
     blocked: f32,
     hits: Hits,
@@ -80,11 +85,6 @@ impl Lift {
     /// The pose on which the hands lie, for a prop at `pose`. They don't go out to meet one that is on its way.
     pub fn under_the_hands(&self, grips: &Grips, pose: Pose) -> Pose {
         (self.ease.offset() * -1.0).displace(pose * Pose::at(grips.pivot())) * Pose::at(-grips.pivot())
-    }
-
-    /// Whether something has stopped it in the last tick.
-    pub fn is_held_back(&self) -> bool {
-        self.held_back
     }
 
     pub fn drive(&mut self, tick: &Tick, carrier: &Carrier, held: Held, out: &mut Output) {
@@ -142,15 +142,17 @@ impl Lift {
         let next = (self.velocity * dt).displace(pose);
         (self.pose, self.target) = (next * pivot.inverse(), end * pivot.inverse());
 
-        self.held_back = met.pressed && next.position.distance(end.position) > tick.scaled(CAUGHT_UP);
         self.pressed.advance(dt);
         if met.pressed {
             self.pressed.start(SETTLING);
         }
+        let has_caught_up = next.position.distance(end.position) < tick.scaled(CAUGHT_UP);
+        let obstacle = met.pressed.then(|| met.obstacle_velocity / tick.time_scale().max(1e-3)).or(self.held_back);
+        self.held_back = obstacle.filter(|_| self.pressed.is_running() && !has_caught_up);
         let is_heavy = burden.weight_share(tick) > 0.0;
         if met.pressed || is_heavy {
             self.blocked = 1.0;
-        } else if next.position.distance(end.position) < tick.scaled(CAUGHT_UP) {
+        } else if has_caught_up {
             self.blocked = (self.blocked - dt / SETTLING).max(0.0);
         }
         // A prop that is heavy or held back hits no faster than it moves.
@@ -162,14 +164,25 @@ impl Lift {
 
     /// The pivot's target as this tick begins and as it ends.
     fn advance_target(&mut self, tick: &Tick, grips: &Grips, burden: &Burden) -> [Pose; 2] {
-        let start = grips.target(controllers(tick, |motion| motion.latest_velocity * (motion.age - tick.dt)));
-        let end = grips.target(controllers(tick, |motion| motion.latest_velocity * motion.age));
+        let now = controllers(tick, |motion| motion.latest_velocity * motion.age);
+        let believed = controllers(tick, |motion| motion.latest_velocity * (motion.age - tick.dt));
+        // A glitch is no motion to keep up with, but only an error to close.
+        let last = self.controllers.replace(now).unwrap_or(believed);
+        let before = [0, 1].map(|index| {
+            let hand = &tick.controls.hands[index];
+            if hand.jumped || !hand.tracked || hand.motion.glitch != Twist::ZERO {
+                believed[index]
+            } else {
+                last[index]
+            }
+        });
+        let [start, end] = [before, now].map(|controllers| grips.target(controllers));
         if std::mem::take(&mut self.regripped) {
             self.ease = Ease::new(self.target * Pose::at(grips.pivot()), start, burden.spare_acceleration(tick));
         }
         let start = self.ease.offset().displace(start);
         self.ease.advance(tick.dt);
-        [start, self.ease.offset().displace(end)]
+        self.steadier.filter([start, self.ease.offset().displace(end)], tick.dt, !self.riders.0.is_empty())
     }
 
     /// The pivot's pose and velocity, as if the prop had gone along with every move of tracking space.
@@ -196,6 +209,7 @@ impl Lift {
         let velocity = if is_hitch { steady } else { measure(tick, grips, |motion| motion.latest_velocity) };
         let reached = if self.blocked > 0.0 { self.velocity.at(lever).length() } else { f32::INFINITY };
         let sample = Sample { velocity: at_center(velocity), steady: at_center(steady), reached };
+        self.throw.stretch(1.0 + motion.period_change);
         self.throw.record(tick.dt, (motion.age == 0.0).then_some(sample));
     }
 
@@ -232,7 +246,7 @@ impl Lift {
         (start, is_moved): (Pose, bool),
         out: &mut Output,
     ) {
-        let (Held { id, body, prop, .. }, space) = (held, carrier.space);
+        let (Held { id, body, .. }, space) = (held, carrier.space);
         // The engine can't move it in real time while the game's time is scaled, so it is put there instead.
         let is_scaled = tick.time_scale() != 1.0;
         let was_detached = std::mem::replace(&mut self.detached, is_scaled);
@@ -244,9 +258,8 @@ impl Lift {
             Twist { linear, angular: space.origin.rotation * self.velocity.angular }
         };
         let place_at = if is_scaled { Some(end) } else { is_moved.then_some(start) };
-        // The engine adds gravity and damping in its own step.
-        let velocity = (own.linear + space.velocity - prop.gravity * tick.dt) / (1.0 - prop.damping * tick.dt).max(0.1);
-        out.props.push(PropOutput { body: id, place_at, velocity, angular_velocity: own.angular });
+        let velocity = own.linear + space.velocity;
+        out.props.push(PropOutput { body: id, place_at, velocity, angular_velocity: own.angular, is_lifted: true });
 
         let gained = if self.pressed.is_running() { Vec3::ZERO } else { carrier.gained };
         for rider in self.riders.0.iter().filter(|_| place_at.is_some() || gained != Vec3::ZERO) {
@@ -262,6 +275,7 @@ impl Lift {
                 body: rider.id,
                 place_at,
                 velocity,
+                is_lifted: false,
                 angular_velocity: turn * was.angular_velocity,
             });
         }

@@ -12,6 +12,7 @@ mod prop;
 mod riders;
 mod search;
 mod servo;
+mod steady;
 mod throw;
 
 use arrayvec::ArrayVec;
@@ -215,6 +216,7 @@ impl Carrying {
                 place_at: None,
                 velocity: linear + space.velocity,
                 angular_velocity: angular,
+                is_lifted: false,
             });
         }
     }
@@ -291,9 +293,19 @@ impl Carrying {
                 _ => lift.throw.velocity(),
             };
             is_put_down = release == Release::Opened && velocity.linear.length() < tick.scaled(GENTLE);
-            // A prop that is held back, or that game code drops, keeps the velocity that it has.
-            if matches!(release, Release::Opened | Release::Tossed) && !lift.is_held_back() {
-                let _ = self.thrown.try_push((body, velocity));
+            match (release, lift.held_back) {
+                // Game code may have given it a velocity of its own by now.
+                (Release::Dropped, _) | (Release::Snagged, None) => {}
+                (_, Some(velocity)) => {
+                    out.props.push(PropOutput {
+                        body,
+                        place_at: None,
+                        velocity,
+                        angular_velocity: Vec3::ZERO,
+                        is_lifted: false,
+                    });
+                }
+                _ => _ = self.thrown.try_push((body, velocity)),
             }
         }
         Side::BOTH.into_iter().for_each(|side| self.tell_grab_point(side, out));

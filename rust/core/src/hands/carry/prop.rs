@@ -27,8 +27,6 @@ pub struct Prop {
     pub blade: Option<Capsule>,
     /// What the engine accelerates it by, in the world's axes.
     pub gravity: Vec3,
-    /// The share of its speed that the engine takes each second.
-    pub damping: f32,
 }
 
 /// A place on a prop that is made for a hand.

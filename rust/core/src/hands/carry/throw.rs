@@ -53,6 +53,13 @@ impl Throw {
         }
     }
 
+    /// The steps so far have turned out to be `factor` times as long as was thought.
+    pub fn stretch(&mut self, factor: f32) {
+        for (_, sample) in &mut self.0 {
+            (sample.velocity, sample.steady) = (sample.velocity / factor, sample.steady / factor);
+        }
+    }
+
     /// Whether the hand is still speeding up.
     pub fn is_building(&self) -> bool {
         self.peak_age().is_some_and(|age| age < self.newest_age() + PASSED)

@@ -73,16 +73,18 @@ impl Stage<'_> {
         self.take_solid(Solid::new(Kind::Prop, piece, Vec3::ZERO).weighing(mass))
     }
 
+    /// The solid's `position` is from the hand.
     pub fn take_solid(&mut self, solid: Solid) -> Held {
         // With no tracking the fist is not solid, and so does not knock the prop away.
         let hand = self.now().tracked[1];
         self.input.hands[1].guessed = true;
         self.run(0.0);
-        let body = self.add(Solid { position: hand.position, ..solid });
+        let position = hand.position + solid.position;
+        let body = self.add(Solid { position, ..solid });
         (self.input.hands[1].guessed, self.input.hands[1].grip) = (false, true);
-        let end = self.run(0.6).end().clone();
+        let end = self.run(0.3).end().clone();
         assert_eq!(end.hands[1].grabbed, Some(body));
-        Held { body, side: 1, local: Pose::at(hand.position).inverse() * hand }
+        Held { body, side: 1, local: Pose::at(position).inverse() * hand }
     }
 
     /// Opens the right hand and frees its prop.

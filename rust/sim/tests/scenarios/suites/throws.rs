@@ -23,8 +23,8 @@ fn throw(s: &mut Stage, mass: f32, seconds: f32, late: f32) -> [[Vec3; 2]; 2] {
     put_hand(&mut s.input, RIGHT, overarm(0.0, seconds));
     s.run(0.1);
     let center = overarm(0.0, seconds).forward() * BEYOND;
-    let held = s.take_solid(Solid::new(Kind::Floating, cube(0.3).moved(center * 0.999), Vec3::ZERO).weighing(mass));
-    let center = held.local.inverse().to_world(center);
+    let held = s.take_solid(Solid::new(Kind::Floating, cube(0.32), center).weighing(mass));
+    let center = held.local.inverse().position;
     let trace = s.act(seconds / 2.0 + 0.14, |input, time| {
         put_hand(input, RIGHT, overarm(time, seconds));
         input.hands[RIGHT].grip = time < seconds / 2.0 + late;

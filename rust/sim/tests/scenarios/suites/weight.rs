@@ -21,8 +21,8 @@ fn heavier_props_sag_and_lag_more(s: &mut Stage) {
     });
     holds!(light.max_element(), < 0.005);
     assert!(medium.min_element() > 0.02 && heavy.cmpgt(medium * 1.8).all(), "{medium} and {heavy}");
-    s.agree("sag of 8 kg", medium.x, 0.2);
-    s.agree("sag of 18 kg", heavy.x, 0.2);
+    s.agree("sag of 8 kg", medium.x, 0.0);
+    s.agree("sag of 18 kg", heavy.x, 0.0);
     s.note("lag of 18 kg", heavy.y);
 }
 
