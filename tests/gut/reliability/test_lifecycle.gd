@@ -17,6 +17,18 @@ var causes = {
 	"FreerunHand.gripped": grip_and_let_go,
 	"FreerunHand.let_go": grip_and_let_go,
 	"FreerunHand.hit": slash,
+	"FreerunHand.struck": slash,
+	"FreerunHand.grab_target_changed": use_a_prop,
+	"FreerunHand.grabbed": use_a_prop,
+	"FreerunHand.dropped": use_a_prop,
+	"FreerunHand.used": use_a_prop,
+	"FreerunHand.use_pressed": use_a_prop,
+	"FreerunGrabPoint.grabbed": use_a_prop,
+	"FreerunGrabPoint.dropped": use_a_prop,
+	"FreerunGrabPoint.used": use_a_prop,
+	"FreerunGrabPoint.use_pressed": use_a_prop,
+	"FreerunSocket.inserted": fill_and_empty_a_socket,
+	"FreerunSocket.removed": fill_and_empty_a_socket,
 	"FreerunHand.button_pressed": click_a_claimed_trigger,
 	"FreerunHand.button_released": click_a_claimed_trigger,
 	"FreerunMenu.opened": open_and_close,
@@ -254,6 +266,32 @@ func perform(inputs):
 		await ticks(2)
 		if is_instance_valid(performer):
 			performer.inject_input(input)
+
+
+func add_prop():
+	var prop = RigidBody3D.new()
+	var collider = CollisionShape3D.new()
+	collider.shape = SphereShape3D.new()
+	collider.shape.radius = 0.05
+	prop.add_child(collider)
+	prop.gravity_scale = 0.0
+	prop.position = Vector3(-0.3, 1.3, -0.72)
+	scene.add_child(prop)
+	return prop
+
+
+func use_a_prop():
+	stand(Vector3.ZERO)
+	find(&"FreerunGrabPoint").reparent(add_prop(), false)
+	var head = Transform3D(Basis(), Vector3(0, 1.65, -0.2))
+	var poses = {"head": head, "left_hand": Transform3D(Basis(Vector3.RIGHT, PI / 2), Vector3(-0.3, 1.3, -0.6))}
+	var gripping = poses.merged({"left_grip": true})
+	perform([poses, poses, poses, poses, poses, gripping, gripping, gripping.merged({"left_trigger": true}), poses])
+
+
+func fill_and_empty_a_socket():
+	find(&"FreerunSocket").insert(add_prop())
+	find(&"FreerunSocket").eject()
 
 
 func jump():

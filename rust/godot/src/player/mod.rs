@@ -4,6 +4,7 @@
 mod arc;
 mod feet;
 mod grabbing;
+mod held_props;
 mod input;
 mod move_list;
 mod overlay;

@@ -17,7 +17,7 @@ use godot::prelude::*;
 
 use super::arc::ArcDrawing;
 use super::feet::FeetSensor;
-use super::grabbing::Grabbing;
+use super::held_props::HeldProps;
 use super::input::Input;
 use super::move_list::MoveList;
 use super::overlay::Overlay;
@@ -128,7 +128,7 @@ macro_rules! define_player {
             pub(crate) core: Player,
             pub(super) parts: Parts,
             pub(super) moves: MoveList,
-            pub(super) grabbing: Grabbing,
+            pub(super) grabbing: HeldProps,
             /// Made in the first tick, and again whenever the world or the hands change.
             pub(super) space: Option<Space>,
             pub(super) hands_changed: bool,

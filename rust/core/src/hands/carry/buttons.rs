@@ -1,5 +1,6 @@
 //! What the grip and the trigger do to props: pick up, let go, throw and use.
 
+use super::lift::Lift;
 use super::load::Load;
 use super::search::{self, Found};
 use super::{Carrying, GrabTarget, Release, Request, throw};
@@ -48,7 +49,12 @@ impl Carrying {
             }
             let other = self.carried(side.other());
             match self.load_mut(side) {
-                Some(load) if is_due && load.grips.lead == side => load.refresh(tick, other),
+                Some(load)
+                    if load.grips.lead == side
+                        && (is_due || load.lift.as_ref().is_some_and(Lift::may_have_new_rider)) =>
+                {
+                    load.refresh(tick, other);
+                }
                 _ => {}
             }
             if tick.is_frozen() || !exists {

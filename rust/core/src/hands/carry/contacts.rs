@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::prop::MOST_RIDERS;
+use super::riders::SUPPORTING;
 use crate::hands::sweep::{Contact, Swing};
 use crate::input::Side;
 use crate::math::Pose;
@@ -51,6 +52,8 @@ pub struct Met {
     pub contacts: ArrayVec<Contact, MOST_ROWS>,
     /// Something has held it back, or is about to.
     pub pressed: bool,
+    /// A loose body has come down on it. That does not count as `pressed`, since it may be a new rider.
+    pub is_loaded: bool,
     /// Of the last thing that has.
     pub obstacle_velocity: Vec3,
 }
@@ -105,7 +108,7 @@ pub fn keep_clear(tick: &Tick, solid: &Solid, swing: &mut Swing, out: &mut Outpu
         }
     }
     for Row { contact, give, push_point, impulse, .. } in &solver.rows {
-        if let Some(body) = contact.body.filter(|_| *impulse > 0.0) {
+        if let Some(body) = contact.body.filter(|_| *impulse > 0.0 && !(*give > 0.0 && is_from_above(tick, contact))) {
             (solver.met.pressed, solver.met.obstacle_velocity) = (true, tick.body(body).velocity);
         }
         if let Some(body) = contact.body.filter(|_| *give > 0.0) {
@@ -113,6 +116,10 @@ pub fn keep_clear(tick: &Tick, solid: &Solid, swing: &mut Swing, out: &mut Outpu
         }
     }
     solver.met
+}
+
+fn is_from_above(tick: &Tick, contact: &Contact) -> bool {
+    tick.frame.height(contact.normal) < -SUPPORTING
 }
 
 impl Solver<'_> {
@@ -176,7 +183,11 @@ impl Solver<'_> {
         row.least = its_speed + (-(gap_at_start + allowed) / dt).min(PUSH_OUT_SPEED);
 
         let touches = gap_at_start + (speed - its_speed) * dt < 0.0;
-        self.met.pressed |= touches && body.is_dynamic() && speed < its_speed;
+        if touches && body.is_dynamic() {
+            let is_load = is_from_above(self.tick, &contact);
+            self.met.is_loaded |= is_load;
+            self.met.pressed |= !is_load && speed < its_speed;
+        }
         if touches && speed < its_speed - RESTING {
             let _ = self.met.contacts.try_push(contact);
         }

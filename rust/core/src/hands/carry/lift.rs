@@ -25,6 +25,8 @@ use crate::world::{Body, BodyId, Capsule};
 
 /// A prop counts as pressed for this many seconds after a contact, and takes as long to be drawn at the hand again.
 const SETTLING: f32 = 0.1;
+/// Something that has come down on it is taken for a rider, or not, within this many ticks.
+const SEARCH_TICKS: u8 = 3;
 /// Within this many metres of its target it has caught up.
 const CAUGHT_UP: f32 = 0.02;
 /// The hand round a prop adds to its inertia as if its mass were this many metres further out.
@@ -61,6 +63,8 @@ pub struct Lift {
     ease: Ease,
     steadier: Steadier,
     pressed: Countdown,
+    /// For how many ticks something other than a rider has lain on it.
+    loaded_ticks: u8,
     /// 0 while it is drawn at its controllers, and 1 while it is drawn at `pose`.
     blocked: f32,
     hits: Hits,
@@ -85,6 +89,11 @@ impl Lift {
     /// The pose on which the hands lie, for a prop at `pose`. They don't go out to meet one that is on its way.
     pub fn under_the_hands(&self, grips: &Grips, pose: Pose) -> Pose {
         (self.ease.offset() * -1.0).displace(pose * Pose::at(grips.pivot())) * Pose::at(-grips.pivot())
+    }
+
+    /// Whether something has just come down on it.
+    pub fn may_have_new_rider(&self) -> bool {
+        (1..=SEARCH_TICKS).contains(&self.loaded_ticks)
     }
 
     pub fn drive(&mut self, tick: &Tick, carrier: &Carrier, held: Held, out: &mut Output) {
@@ -136,7 +145,10 @@ impl Lift {
             solid: true,
         };
         let mut swing = free;
-        let met = contacts::keep_clear(real, &solid, &mut swing, out);
+        let mut met = contacts::keep_clear(real, &solid, &mut swing, out);
+        // What the search for riders has turned down is an obstacle.
+        self.loaded_ticks = if met.is_loaded { self.loaded_ticks.saturating_add(1) } else { 0 };
+        met.pressed |= self.loaded_ticks > SEARCH_TICKS;
         self.velocity = Twist { linear: swing.velocity - along, angular: swing.angular_velocity }
             .rotated(origin.rotation.inverse());
         let next = (self.velocity * dt).displace(pose);
@@ -154,6 +166,10 @@ impl Lift {
             self.blocked = 1.0;
         } else if has_caught_up {
             self.blocked = (self.blocked - dt / SETTLING).max(0.0);
+        }
+        if pressed && !self.pressed.is_running() && !is_heavy {
+            // Snapping back to the hand would catapult whatever lies on it.
+            self.ease = Ease::new(next, (self.ease.offset() * -1.0).displace(end), f32::INFINITY);
         }
         // A prop that is heavy or held back hits no faster than it moves.
         let slowed = (pressed || is_heavy).then_some(velocity);

@@ -126,12 +126,17 @@ fn choose_grip(tick: &Tick, side: Side, found: &Found, seen: Pose, snaps: bool, 
     Grip { offset: drag::offset_to(tick, side, seen.to_world(grip.local.position)), ..grip }
 }
 
-/// The turn of a desktop hand, in its own axes, with which it points at what is in the middle of the view.
-fn convergence(tick: &Tick, origin: Pose, side: Side) -> Quat {
-    let (eyes, hand) = (origin * tick.controls.head, origin * tick.controls.hands[side.index()].grip_pose);
+/// From a point of tracking space to what is in the middle of a desktop player's view, as a unit vector there.
+pub fn towards_crosshair(tick: &Tick, origin: Pose, from: Vec3) -> Vec3 {
+    let eyes = origin * tick.controls.head;
     let [near, far] = FOCUS_RANGE.map(|distance| eyes.position + eyes.forward() * tick.scaled(distance));
     let focus = tick.world.ray(near, far, Filter::Hand).map_or(far, |hit| hit.point);
-    hand.rotation.inverse()
-        * Quat::from_rotation_arc(eyes.forward(), (focus - hand.position).normalize())
-        * hand.rotation
+    (origin.to_local(focus) - from).normalize_or(tick.controls.head.forward())
+}
+
+/// The turn of a desktop hand, in its own axes, with which it points at what is in the middle of the view.
+fn convergence(tick: &Tick, origin: Pose, side: Side) -> Quat {
+    let hand = tick.controls.hands[side.index()].grip_pose;
+    let turn = Quat::from_rotation_arc(tick.controls.head.forward(), towards_crosshair(tick, origin, hand.position));
+    hand.rotation.inverse() * turn * hand.rotation
 }

@@ -18,7 +18,7 @@ mod throw;
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use self::load::Load;
+use self::load::{Load, towards_crosshair};
 pub use self::prop::{GrabPoint, MOST_RIDERS, Prop};
 pub use self::search::gaze_miss;
 use super::{FIST_RADIUS, HandBody, TrackingSpace, User};
@@ -287,7 +287,8 @@ impl Carrying {
             let velocity = match release {
                 Release::Tossed => {
                     let share = (tick.tuning.light_mass.max(1.0) / tick.body(body).mass()).sqrt().min(1.0);
-                    Twist { linear: tick.controls.head.forward() * tick.scaled(TOSS_SPEED) * share, ..Twist::ZERO }
+                    let direction = towards_crosshair(tick, character.origin(), lift.pose.position);
+                    Twist { linear: direction * tick.scaled(TOSS_SPEED) * share, ..Twist::ZERO }
                 }
                 _ if tick.controls.desktop => Twist::ZERO,
                 _ => lift.throw.velocity(),

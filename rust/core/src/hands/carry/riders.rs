@@ -12,9 +12,9 @@ use crate::tick::Tick;
 use crate::world::BodyId;
 
 /// One body lies on another if their contact faces at least this far up.
-const SUPPORTING: f32 = 0.5;
+pub const SUPPORTING: f32 = 0.5;
 /// A rider that has bounced is kept for this many searches.
-const MISSES: u8 = 2;
+const MISSES: u8 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rider {

@@ -178,7 +178,10 @@ fn a_tray_carries_loose_things_until_it_is_tipped(s: &mut Stage) {
     let carried = carried.then(s.wait(0.4));
     holds!(carried.most(|sample| tray.error(sample)), < 0.02);
     for cup in cups {
-        holds!(carried.wander(|sample| tray.pose(sample).to_local(sample.bodies[cup].pose.position)), < 0.03);
+        // Any further, and the nearest would be over the tray's edge.
+        let slid = carried.wander(|sample| tray.pose(sample).to_local(sample.bodies[cup].pose.position));
+        s.note("slid", slid);
+        holds!(slid, < 0.06);
     }
     let hand = s.input.hands[RIGHT].grip_pose.unwrap();
     let tipped = s.act(1.6, |input, time| {
