@@ -12,6 +12,7 @@ mod groups;
 mod hands;
 mod map;
 mod menu;
+mod panel;
 pub mod player;
 mod routes;
 mod settings;

@@ -1,13 +1,15 @@
-//! What keeps a player well, the ways to move besides the stick, and the menu's sense of touch.
+//! What keeps a player well, the ways to move besides the stick, and panels' sense of touch.
 
 pub mod arm_swing;
 pub(crate) mod gait;
 pub mod heading;
 pub mod jog;
+pub mod keyboard;
 pub mod latch;
 pub mod motion;
 pub mod panel;
 pub mod pointers;
+pub mod reach;
 pub mod teleport;
 pub mod touch;
 pub(crate) mod walk_gain;

@@ -11,7 +11,7 @@ const REACH: f32 = 0.5;
 /// The distance for a child, or for someone seated low.
 const CHILD_REACH: f32 = 0.34;
 /// Nearer than this, the eyes can't converge in comfort.
-const MIN_DISTANCE: f32 = 0.27;
+pub(super) const MIN_DISTANCE: f32 = 0.27;
 /// Degrees below the horizon, where the eyes rest and the hands reach.
 const DROP_DEGREES: f32 = 14.0;
 

@@ -7,7 +7,7 @@ use super::touch::{Fingertip, crossing, drag, is_on};
 use crate::input::Side;
 
 /// Within this many metres of the panel, a hand works it directly and casts no ray.
-const NEAR: f32 = 0.1;
+pub(super) const NEAR: f32 = 0.1;
 /// A hand that misses the panel by less than this is still aiming at it, and must not fire a grapple.
 const MARGIN: f32 = 0.12;
 

@@ -3,11 +3,13 @@
 mod actions;
 mod allocation;
 mod gestures;
+mod keyboard;
 mod latches;
 mod motion;
 #[path = "../allocation/planes.rs"]
 mod planes;
 mod pointers;
+mod reach;
 mod settings;
 mod touch;
 

@@ -20,6 +20,7 @@ struct Button {
     source: PhysicalInput,
     /// The hand whose trigger or grip this is. Those two work the menu.
     menu_hand: Option<Side>,
+    is_grip: bool,
     down: bool,
     strength: f32,
     /// It is pressed, but that press does not count. It has to come up first.
@@ -35,7 +36,8 @@ impl Button {
             PhysicalInput::Controller(side, input) if works_menu(input.to_string()) => Some(*side),
             _ => None,
         };
-        Self { action, source, menu_hand, down: false, strength: 0.0, ignored: false, held_over: false }
+        let is_grip = matches!(&source, PhysicalInput::Controller(_, input) if input.to_string().starts_with("grip"));
+        Self { action, source, menu_hand, is_grip, down: false, strength: 0.0, ignored: false, held_over: false }
     }
 
     fn read(&mut self, controllers: &Controllers) {
@@ -70,8 +72,9 @@ impl Button {
     }
 
     fn input(&self) -> ActionInput {
+        let is_taken = if self.is_grip { Reason::has_grip } else { Reason::occupies };
         let in_menu =
-            if self.is_on_controller() { self.menu_hand.is_some_and(Reason::occupies) } else { Reason::Desk.applies() };
+            if self.is_on_controller() { self.menu_hand.is_some_and(is_taken) } else { Reason::Desk.applies() };
         let consumed = in_menu || self.held_over;
         ActionInput { pressed: self.down, strength: self.strength, consumed, injected: false }
     }

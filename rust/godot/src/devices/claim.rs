@@ -11,6 +11,10 @@ use crate::deferred::defer;
 pub enum Reason {
     /// This hand works a menu.
     Hand(Side),
+    /// This hand is at a panel in the level, which wants its trigger and never its grip.
+    Pointing(Side),
+    /// A menu is open, and comes before the panels in the level.
+    Menu,
     /// A menu has the mouse and the keys.
     Desk,
     /// The menu is waiting for a button to bind.
@@ -21,7 +25,7 @@ pub enum Reason {
     Pause,
 }
 
-const REASONS: usize = 6;
+const REASONS: usize = 9;
 static CLAIMS: [AtomicU32; REASONS] = [const { AtomicU32::new(0) }; REASONS];
 static PAUSE_IS_OURS: AtomicBool = AtomicBool::new(false);
 
@@ -30,8 +34,13 @@ impl Reason {
         CLAIMS[self.index()].load(Ordering::Relaxed) > 0
     }
 
-    /// Whether a menu has this hand. On the desktop an open menu has both.
+    /// Whether a menu or a panel has this hand.
     pub fn occupies(side: Side) -> bool {
+        Self::has_grip(side) || Self::Pointing(side).applies()
+    }
+
+    /// Whether a menu has this hand, grip and all. On the desktop an open menu has both.
+    pub fn has_grip(side: Side) -> bool {
         Self::Hand(side).applies() || Self::Desk.applies()
     }
 
@@ -42,6 +51,8 @@ impl Reason {
             Self::Rebinding => 3,
             Self::Away => 4,
             Self::Pause => 5,
+            Self::Menu => 6,
+            Self::Pointing(side) => 7 + side.index(),
         }
     }
 }

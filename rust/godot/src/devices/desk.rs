@@ -173,6 +173,6 @@ impl INode for FreerunDesk {
 }
 
 /// With no window there is no mouse to capture, and made-up events count as they are.
-fn is_mouse_free() -> bool {
+pub fn is_mouse_free() -> bool {
     Input::singleton().get_mouse_mode() != MouseMode::CAPTURED && DisplayServer::singleton().get_name() != "headless"
 }

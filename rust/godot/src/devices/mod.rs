@@ -11,6 +11,6 @@ mod trackers;
 pub use buttons::Buttons;
 pub use claim::{Claim, Reason, settle_pause};
 pub use clock::{PoseStamps, real_frame_seconds, real_tick_seconds};
-pub use desk::{Desk, DeskState};
+pub use desk::{Desk, DeskState, is_mouse_free};
 pub use physical_input::PhysicalInput;
 pub use trackers::{Controllers, Trackers, buzz, note_tracker_change, openxr, watch_trackers};

@@ -1,10 +1,11 @@
 //! What an open menu reads in each frame.
 
 use freerun_core::comfort::panel::Placement;
-use godot::classes::{AudioStream, InputEvent};
+use godot::classes::InputEvent;
 use godot::prelude::*;
 
 use crate::devices::Trackers;
+use crate::panel::Frame;
 use crate::settings::FreerunSettings;
 
 pub struct Context {
@@ -14,6 +15,5 @@ pub struct Context {
     pub trackers: Trackers,
     pub placement: Option<Placement>,
     pub events: Vec<Gd<InputEvent>>,
-    pub sound: Option<Gd<AudioStream>>,
-    pub dt: f32,
+    pub frame: Frame,
 }

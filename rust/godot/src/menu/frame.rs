@@ -11,10 +11,12 @@ use super::context::Context;
 use super::menu_button::MenuButton;
 use super::node::FreerunMenu;
 use super::parts::Parts;
+use super::placing;
 use super::session::Outcome;
 use crate::deferred::defer;
 use crate::devices::{Desk, Trackers, real_frame_seconds};
 use crate::groups;
+use crate::panel::Frame;
 use crate::support::refuse;
 
 impl FreerunMenu {
@@ -99,7 +101,7 @@ impl FreerunMenu {
         self.base_mut().set_physics_process_internal(false);
         let (head, mask) = (Trackers::find().head().filter(|head| head.is_finite()), self.collision_mask);
         if let Some((parts, head)) = self.whole_parts().zip(head) {
-            parts.placement = Some(parts.board.find_room(head, mask));
+            parts.placement = Some(placing::find_room(&parts.board, head, mask));
         }
     }
 
@@ -145,9 +147,9 @@ impl FreerunMenu {
             |placement: &mut Placement| head.is_some_and(|head| placement.is_left_behind(head.position, world_scale));
         parts.placement.take_if(|placement| !in_headset || is_left_behind(placement));
         match parts.placement {
-            Some(placement) => parts.board.place(placement),
+            Some(placement) => placing::place(&mut parts.board, placement),
             None if in_headset => parts.board.show(false),
-            None => parts.board.fill_screen(),
+            None => placing::fill_screen(&mut parts.board),
         }
         let context = Context {
             settings: button.link.resource(),
@@ -155,8 +157,14 @@ impl FreerunMenu {
             trackers,
             placement: parts.placement,
             events,
-            sound: self.press_sound.clone(),
-            dt,
+            frame: Frame {
+                tracking: placing::tracking_space(&parts.board),
+                eyes: head.filter(|_| parts.placement.is_some()).map(|head| head.position),
+                world_scale,
+                settings: button.link.values,
+                sound: self.press_sound.clone(),
+                dt,
+            },
         };
         drop(button);
         if in_headset && context.placement.is_none() {

@@ -11,8 +11,8 @@ use godot::global::HorizontalAlignment;
 use godot::prelude::*;
 
 use super::rows;
+use crate::panel::menu_theme;
 
-const THEME: &str = "res://addons/freerun/menu_theme.tres";
 const PAGE: &str = "_page";
 const IS_CUSTOM: &str = "_is_custom";
 
@@ -48,10 +48,7 @@ impl Layout {
     pub fn new(viewport: &mut SubViewport, theme: Option<&Gd<Theme>>) -> Self {
         let mut root = add(viewport, Control::new_alloc());
         root.set_anchors_and_offsets_preset(LayoutPreset::FULL_RECT);
-        match try_load::<Theme>(THEME) {
-            Ok(own) => root.set_theme(&own),
-            Err(_) => godot_error!("FreerunMenu: {THEME} is missing, so the menu is unstyled"),
-        }
+        root.set_theme(menu_theme().as_ref());
         let mut back = add(&mut root, PanelContainer::new_alloc());
         back.set_theme(theme);
         back.set_theme_type_variation("FreerunBack");

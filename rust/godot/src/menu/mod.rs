@@ -1,14 +1,13 @@
-//! The in-world menu: ordinary Godot controls, drawn on a board and worked by one cursor.
+//! The in-world menu: ordinary Godot controls, on a panel that opens in front of the player.
 
-mod board;
 mod context;
-mod cursor;
 mod frame;
 mod intent;
 mod layout;
 mod menu_button;
 mod node;
 mod parts;
+mod placing;
 mod rebind;
 mod rows;
 mod session;

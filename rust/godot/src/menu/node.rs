@@ -113,15 +113,11 @@ impl FreerunMenu {
         control: Option<Gd<Control>>,
         #[opt(default = Vector2::splat(0.5))] point: Vector2,
     ) -> Vector3 {
-        let is_in_tree = self.base().is_inside_tree();
         let board = &self.parts().board;
-        match control.filter(|control| is_in_tree && board.viewport.is_ancestor_of(control)) {
-            Some(control) => board.point_at(control.get_global_transform() * (control.get_size() * point)),
-            None => {
-                godot_error!("FreerunMenu: get_point_on needs a control of this menu, inside the scene tree");
-                Vector3::ZERO
-            }
-        }
+        control.and_then(|control| board.point_on(&control, point)).unwrap_or_else(|| {
+            godot_error!("FreerunMenu: get_point_on needs a control of this menu, inside the scene tree");
+            Vector3::ZERO
+        })
     }
 
     /// Internal: a tracker has come, gone or changed its profile.

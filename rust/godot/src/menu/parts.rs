@@ -7,9 +7,10 @@ use freerun_core::comfort::panel::Placement;
 use godot::classes::Theme;
 use godot::prelude::*;
 
-use super::board::Board;
 use super::layout::Layout;
+use super::placing;
 use super::session::Session;
+use crate::panel::Board;
 
 pub struct Parts {
     pub board: Board,
@@ -24,7 +25,7 @@ pub struct Parts {
 
 impl Parts {
     pub fn under(menu: &mut Node, theme: Option<&Gd<Theme>>) -> Self {
-        let mut board = Board::under(menu);
+        let mut board = placing::new_board(menu);
         let layout = Layout::new(&mut board.viewport, theme);
         let essentials = board.nodes();
         let session = Rc::new(RefCell::new(Session::new(board.clone(), layout.clone())));

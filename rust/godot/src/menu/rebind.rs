@@ -113,7 +113,7 @@ impl ButtonsTab {
 
     pub fn listen(&mut self, context: &mut Context) {
         let Some(capture) = &mut self.capture else { return };
-        capture.seconds_left -= context.dt;
+        capture.seconds_left -= context.frame.dt;
         capture.controllers.read_controllers(&context.trackers.controllers);
         let on_desk = context.events.iter().filter(|event| !event.is_echo()).filter_map(PhysicalInput::of_event);
         let on_desk =

@@ -16,6 +16,7 @@ mod tuning;
 mod api;
 mod frame;
 mod node;
+mod panels;
 #[cfg(debug_assertions)]
 mod probe;
 mod script_move;

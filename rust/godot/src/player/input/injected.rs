@@ -1,6 +1,6 @@
 //! Input that game code supplies in place of the player's.
 
-use freerun_core::input::InputFrame;
+use freerun_core::input::{InputFrame, Side};
 use freerun_core::math::Pose;
 use freerun_core::settings::Action;
 use freerun_core::tracking::{ActionInput, ActionInputs};
@@ -47,6 +47,16 @@ impl Injected {
             }
         }
         Ok(parsed)
+    }
+
+    pub fn head(&self) -> Option<Pose> {
+        self.head
+    }
+
+    /// Its pose, and its trigger.
+    pub fn hand(&self, side: Side) -> (Option<Pose>, Option<bool>) {
+        let trigger = self.actions.get(Action::fire(side));
+        (self.hands[side.index()], trigger.injected.then_some(trigger.pressed))
     }
 
     pub fn moves_head(&self) -> bool {

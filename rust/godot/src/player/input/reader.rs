@@ -1,5 +1,6 @@
 //! Builds each tick's [`InputFrame`] from the XR trackers or the desktop, and from game code.
 
+use freerun_core::comfort::reach::Pointing;
 use freerun_core::input::{InputFrame, PoseTiming, Side};
 use freerun_core::settings::{Action, Settings};
 use freerun_core::tracking::ActionInputs;
@@ -13,7 +14,10 @@ use crate::settings::{FreerunSettings, SettingsLink};
 #[derive(Default)]
 pub struct Input {
     pub enabled: bool,
-    pub(super) injected: Injected,
+    pub injected: Injected,
+    /// The hands that a panel in the level may take.
+    pub empty_hands: [bool; 2],
+    pointing: [Pointing; 2],
     link: SettingsLink,
     /// The actions of the settings last read. Comparing engine names spares a script's queries a conversion.
     names: Vec<(StringName, Action)>,
@@ -79,7 +83,9 @@ impl Input {
         }
 
         for (side, hand) in Side::BOTH.into_iter().zip(&mut frame.hands) {
-            hand.busy = Reason::occupies(side);
+            let [trigger, grip] = [Action::fire(side), Action::grip(side)].map(|it| frame.actions.get(it).pressed);
+            let keeps_hand = self.pointing[side.index()].gives_way(trigger, grip) || !self.empty_hands[side.index()];
+            hand.busy = if keeps_hand { Reason::has_grip(side) } else { Reason::occupies(side) };
             hand.guessed = self.trackers.is_hand_guessed(side);
         }
         frame.head_guessed = self.trackers.is_head_guessed();
