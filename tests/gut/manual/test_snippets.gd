@@ -12,6 +12,7 @@ const PAGES = {
 	input = 2,
 	grapple = 1,
 	levels = 1,
+	panels = 1,
 	routes = 1
 }
 ## What loose statements may take for granted.

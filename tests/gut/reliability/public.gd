@@ -2,7 +2,7 @@ extends RefCounted
 ## What Freerun offers to scripts, as ClassDB tells it.
 
 ## Registered for the extension's own use, and hidden from the editor.
-const INTERNAL = ["FreerunDesk"]
+const INTERNAL = ["FreerunDesk", "FreerunPanelDispatcher"]
 const NO_VALUE = PROPERTY_USAGE_GROUP | PROPERTY_USAGE_SUBGROUP | PROPERTY_USAGE_CATEGORY
 
 

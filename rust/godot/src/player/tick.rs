@@ -85,6 +85,7 @@ impl FreerunPlayer {
         self.parts.refresh(&mut self.core);
         (self.core.abilities, self.core.crouching) = (self.abilities(), self.force_crouch);
         self.input.enabled = self.input_enabled;
+        self.note_empty_hands();
         let settings = chosen(&self.settings, &self.shared_settings, FreerunSettings::shared);
         let mut tick = TickInput {
             input: self.input.read_tick(settings, self.parts.desktop.as_mut(), real_dt),
