@@ -1,5 +1,5 @@
 extends SceneTree
-## What panels that nobody works add to a frame, without their drawing: far away, and within the player's range.
+## What idle panels add to a frame, without their drawing: far away, and in the player's range.
 
 const FRAMES := 300
 const ROUNDS := 5

@@ -80,7 +80,7 @@ func click(side := 1):
 	await squeeze("trigger", 0.0, side)
 
 
-## Moves the fingertip through these distances in front of a point of something that faces as `facing` does.
+## Moves the fingertip through `gaps` in front of a point. `facing.z` is the front.
 func poke(point: Vector3, facing := panel.global_basis, side := 1, gaps := []):
 	facing = facing.orthonormalized()
 	for gap in gaps if gaps else [0.08, 0.07, 0.05, 0.03, 0.01, -0.01, -0.015, 0.01, 0.04]:

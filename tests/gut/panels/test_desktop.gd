@@ -41,7 +41,12 @@ func test_the_crosshair_clicks_and_drags_and_fires_only_beside_it():
 func test_the_manuals_panel():
 	panel.free()
 	wall.free()
-	var code := FileAccess.get_file_as_string("res://docs/panels.md").get_slice("```gdscript\n", 1).get_slice("```", 0)
+	var code := (
+		FileAccess
+		. get_file_as_string("res://docs/panels.md")
+		. get_slice("```gdscript\n", 1)
+		. get_slice("```", 0)
+	)
 	var script := GDScript.new()
 	script.source_code = "extends Node3D\n" + code.replace("res://lift.tscn", FORM.resource_path)
 	script.reload()

@@ -15,6 +15,24 @@ func test_a_finger_presses_once_and_drags():
 	assert_between(part("Level").value, 76.0, 84.0)
 
 
+func test_a_jab_at_two_metres_a_second_presses():
+	panel.pointer_range = 0.0
+	await poke(spot("Go"), Basis(), 1, range(8, -2, -1).map(func(step): return step * 2.0 / 90))
+	assert_eq(heard, ["go"])
+
+
+func test_a_giant_works_it_too():
+	player.get_node("XROrigin3D").world_scale = 2.0
+	panel.position.y = 2.8
+	await frames(10)
+	var place := tracking().affine_inverse() * spot("Go") / 2.0
+	for gap in [0.08, 0.07, 0.05, 0.03, -0.01, 0.04]:
+		headset.put_hand(1, Transform3D(Basis(), place + Vector3.BACK * (gap + 0.02)))
+		await frames(1)
+	player.get_node("XROrigin3D").world_scale = 1.0
+	assert_eq(heard, ["go"])
+
+
 func test_the_trigger_clicks_only_while_the_hand_points_at_it():
 	await point_at(spot("Go"))
 	assert_eq([is_taken(0), is_taken(1)], [false, true])
@@ -62,7 +80,9 @@ func test_a_closed_fist_with_its_finger_out_presses():
 	assert_eq(heard, ["go"])
 
 
-func test_nothing_is_pressed_through_a_wall_or_a_door(type = use_parameters([StaticBody3D, RigidBody3D])):
+func test_nothing_is_pressed_through_a_wall_or_a_door(
+	type = use_parameters([StaticBody3D, RigidBody3D])
+):
 	var screen = add_box(Vector3(0, 1.5, -0.4), Vector3(2, 3, 0.02), type.new())
 	screen.set("freeze", true)
 	await poke(spot("Go"))
@@ -118,7 +138,9 @@ func test_it_is_worked_on_a_fast_vehicle(interpolated = use_parameters([false, t
 	var eyes_to_button: Vector3 = spot("Go") - seat.global_position
 	for gap in [0.08, 0.07, 0.05, 0.03, 0.01, -0.01, -0.015, 0.01, 0.04]:
 		var in_the_cab = Vector3.UP * (seat.global_position.y - tracking().origin.y)
-		headset.put_hand(1, Transform3D(Basis(), eyes_to_button + in_the_cab + Vector3.BACK * (gap + 0.02)))
+		headset.put_hand(
+			1, Transform3D(Basis(), eyes_to_button + in_the_cab + Vector3.BACK * (gap + 0.02))
+		)
 		await frames(1)
 	assert_gt(player.global_position.x, 5.0)
 	assert_eq(heard, ["go"])
@@ -164,6 +186,18 @@ func test_a_handler_may_change_the_scene_or_free_the_panel():
 	part("Go").pressed.connect(panel.queue_free)
 	await poke(spot("Go"))
 	assert_eq([heard, is_instance_valid(panel), is_taken()], [["go"], false, false])
+
+
+func test_a_handler_may_take_the_level_out_of_the_tree():
+	part("Go").pressed.connect(remove_child.bind(level))
+	await point_at(spot("Go"))
+	await click()
+	assert_eq(heard, ["go"])
+	add_child(level)
+	await frames(3)
+	part("Go").pressed.disconnect(remove_child)
+	await poke(spot("Go"))
+	assert_eq(heard, ["go", "go"])
 
 
 func test_it_pauses_with_the_game_unless_it_always_processes():

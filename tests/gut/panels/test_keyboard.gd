@@ -79,6 +79,20 @@ func test_a_field_that_is_read_only_or_has_its_own_keys_opens_none(
 	assert_null(keyboard())
 
 
+func test_it_types_into_a_dialog():
+	var dialog := AcceptDialog.new()
+	var field := LineEdit.new()
+	dialog.add_child(field)
+	panel.get_control().add_child(dialog)
+	dialog.popup_centered(Vector2i(300, 120))
+	await frames()
+	await poke(panel.get_point_on(field))
+	await type(["o", "k"])
+	await poke(panel.get_point_on(dialog.get_ok_button()))
+	assert_eq([field.text, dialog.visible], ["ok", false])
+	assert_null(keyboard())
+
+
 func test_the_menu_has_it_too_and_every_key_can_be_translated():
 	var menu: FreerunMenu = player.get_node("%Menu")
 	var field := LineEdit.new()
@@ -92,7 +106,9 @@ func test_the_menu_has_it_too_and_every_key_can_be_translated():
 	await key(KEY_X, false)
 	assert_eq(field.text, "hix")
 	var template := FileAccess.get_file_as_string("res://addons/freerun/menu.pot")
-	for button in buttons(menu).filter(func(it): return it.text.is_valid_ascii_identifier() and it.text.length() > 1):
+	for button in buttons(menu).filter(
+		func(it): return it.text.is_valid_ascii_identifier() and it.text.length() > 1
+	):
 		assert_string_contains(template, 'msgid "%s"' % button.text)
 	menu.close()
 	await frames()

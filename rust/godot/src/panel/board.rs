@@ -63,6 +63,9 @@ impl Board {
         viewport.set_disable_3d(true);
         viewport.set_embedding_subwindows(true);
         viewport.set_update_mode(UpdateMode::DISABLED);
+        // A button may change the scene. Godot would then pass its click on outside the tree, and log an error.
+        let end_event = viewport.callable("set_input_as_handled");
+        viewport.connect("tree_exiting", &end_event);
 
         let pass = |through_walls: bool, priority: i32| {
             let mut material = ShaderMaterial::new_gd();

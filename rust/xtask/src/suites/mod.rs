@@ -11,6 +11,7 @@ mod released;
 mod ship;
 mod soak;
 mod summary;
+mod xr_tools;
 
 use std::cell::OnceCell;
 use std::time::Instant;
@@ -44,6 +45,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "autopilot", about: "The demo, won by controller input", on_request: false, run: autopilot::run },
     Suite { name: "released", about: "The first release's demo on this addon", on_request: true, run: released::run },
     Suite { name: "openxr", about: "The demo and the package in a real session", on_request: false, run: openxr::run },
+    Suite { name: "xr-tools", about: "XR Tools' demo scenes on our rig", on_request: false, run: xr_tools::run },
     Suite { name: "soak", about: "Seeded random input on each engine", on_request: false, run: soak::run },
     Suite { name: "ship", about: "Release builds of the last commit; only if named", on_request: true, run: ship::run },
 ];
