@@ -21,7 +21,7 @@ jobs:
       - run: sudo apt-get update -q && sudo apt-get install -qy mosquitto
       - run: cargo xtask lint
       # The virtual headset needs root on Debian, or a newer Monado than this runner's.
-      - run: cargo xtask test --strict --allow-skip openxr
+      - run: cargo xtask test --strict --allow-skip openxr --allow-skip xr-tools
 
   library:
     strategy:
