@@ -45,6 +45,12 @@ func add_panel(at: Vector3, says := "go", parent: Node = level) -> FreerunPanel:
 	return added
 
 
+func add_prop(at: Vector3) -> RigidBody3D:
+	var prop = add_box(at, Vector3.ONE * 0.05, RigidBody3D.new())
+	prop.gravity_scale = 0.0
+	return prop
+
+
 func part(part_name: String, of := panel) -> Control:
 	return of.get_control().get_node("%" + part_name)
 

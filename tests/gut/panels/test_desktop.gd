@@ -68,6 +68,16 @@ func test_a_rope_is_kept_while_the_other_hand_clicks():
 	assert_false(player.get_grapple(0).is_attached())
 
 
+func test_a_prop_is_kept_while_the_other_hand_clicks():
+	var prop := add_prop(Vector3(0.3, 1.3, -0.4))
+	player.get_hand(1).grab(prop)
+	player.get_hand(1).use_pressed.connect(func(_body): heard.append("used"))
+	await seconds(0.3)
+	await click_on(spot("Go", Vector2(0.1, 0.5)))
+	await click_on(spot("Go", Vector2(0.1, 0.5)), MOUSE_BUTTON_RIGHT)
+	assert_eq([heard, player.get_hand(1).get_grabbed()], [["go", "used"], prop])
+
+
 func test_it_clicks_nothing_through_a_wall_or_from_afar():
 	var screen = add_box(Vector3(0, 1.5, -0.4), Vector3(2, 3, 0.02))
 	await click_on(spot("Go"))

@@ -74,6 +74,31 @@ func test_a_hand_that_is_at_it_can_still_climb_and_then_presses_nothing():
 	assert_eq(heard, [])
 
 
+func test_a_hand_that_points_at_it_picks_up_and_then_uses_what_it_carries():
+	await point_at(spot("Go"))
+	assert_true(is_taken())
+	# The hand closes a little early.
+	await squeeze("grip", 1.0)
+	var prop = add_prop(CHEST + Vector3(0, -0.04, 0.03))
+	player.get_hand(1).use_pressed.connect(func(_body): heard.append("used"))
+	await point_at(spot("Go"), 1, CHEST, 40)
+	await click()
+	await poke(spot("Go"))
+	assert_eq([heard, player.get_hand(1).get_grabbed()], [["used"], prop])
+
+
+func test_a_carried_panel_is_worked_by_the_other_hand():
+	wall.free()
+	var tablet = add_prop(Vector3(-0.2, 1.3, -0.5))
+	panel.reparent(tablet)
+	panel.position = Vector3(0.2, 0, 0.05)
+	await point_at(Vector3(0, 1.3, -9), 0, tablet.position + Vector3(-0.03, 0, 0.1))
+	player.get_hand(0).grab(tablet)
+	await seconds(0.4)
+	await poke(spot("Go"))
+	assert_eq([heard, player.get_hand(0).get_grabbed()], [["go"], tablet])
+
+
 func test_a_closed_fist_with_its_finger_out_presses():
 	await squeeze("grip", 1.0)
 	await poke(spot("Go"))

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::pointers::{Hand, NEAR};
 use super::touch::{crossing, is_on};
+use crate::hands::hold::EARLY_SQUEEZE;
 
 /// The seconds for which a ray must rest on a panel. A sword that is swung past one is then not put away.
 pub const DWELL: f32 = 0.1;
@@ -52,19 +53,25 @@ impl Reach {
     }
 }
 
-/// Whether the player's hand is busy with the panel that it is at. Such a panel never has the grip: the hand is the
-/// player's again in the tick in which that is pressed, and for as long as it then holds something.
+/// Keeps the grip from a panel in the world: the hand is the player's again for as long as a squeeze may take hold of
+/// something. After that an empty hand goes back to the panel, since people point with the grip held.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pointing {
     trigger_was_down: bool,
-    grip_was_down: bool,
+    /// In seconds.
+    grip_held_for: f32,
 }
 
 impl Pointing {
     /// Takes in one tick's buttons, and returns whether the panel gives way.
-    pub fn gives_way(&mut self, trigger: bool, grip: bool) -> bool {
-        let last = std::mem::replace(self, Self { trigger_was_down: trigger, grip_was_down: grip });
-        // A trigger that goes down in the same tick is a click, and must not fire.
-        grip && !last.grip_was_down && (last.trigger_was_down || !trigger)
+    pub fn gives_way(&mut self, trigger: bool, grip: bool, dt: f32) -> bool {
+        let is_click = !std::mem::replace(&mut self.trigger_was_down, trigger) && trigger;
+        self.grip_held_for = match (grip, is_click) {
+            (false, _) => 0.0,
+            // It is the panel's, and must not fire.
+            (true, true) => f32::INFINITY,
+            (true, false) => self.grip_held_for + dt,
+        };
+        grip && self.grip_held_for <= EARLY_SQUEEZE
     }
 }

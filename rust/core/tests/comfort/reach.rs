@@ -26,11 +26,12 @@ fn a_press_comes_before_a_touch_and_that_before_the_nearer_ray() {
 }
 
 #[test]
-fn a_panel_gives_way_as_the_grip_goes_down_but_not_to_a_click() {
-    let mut pointing = Pointing::default();
-    let buttons = [(false, true), (false, true), (false, false), (true, true), (true, false), (true, true)];
-    assert_eq!(
-        buttons.map(|(trigger, grip)| pointing.gives_way(trigger, grip)),
-        [true, false, false, false, false, true]
-    );
+fn a_panel_gives_way_to_a_fresh_squeeze_but_not_to_a_click() {
+    let gives_way = |buttons: [(bool, bool); 3]| {
+        let mut pointing = Pointing::default();
+        buttons.map(|(trigger, grip)| pointing.gives_way(trigger, grip, 0.1))
+    };
+    assert_eq!(gives_way([(false, true); 3]), [true, true, false]);
+    assert_eq!(gives_way([(false, true), (true, true), (false, true)]), [true, false, false]);
+    assert_eq!(gives_way([(true, false), (true, true), (false, false)]), [false, true, false]);
 }

@@ -9,11 +9,11 @@ use godot::prelude::*;
 use super::node::FreerunPlayer;
 
 impl FreerunPlayer {
-    /// Tells the input which hands a panel may take: not one that climbs, or whose hook is out.
+    /// Tells the input which hands a panel may take: not one that climbs or carries, or whose hook is out.
     pub(super) fn note_empty_hands(&mut self) {
         self.input.empty_hands = Side::BOTH.map(|side| {
             let arbiter = *self.core.arbiter_mut(side);
-            !([User::Hold, User::Rope].into_iter().any(|user| arbiter.has(user))
+            !([User::Hold, User::Carry, User::Rope].into_iter().any(|user| arbiter.has(user))
                 || matches!(self.core.grapple(side).phase, Phase::Flying(_)))
         });
     }
