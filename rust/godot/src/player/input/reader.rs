@@ -84,7 +84,8 @@ impl Input {
 
         for (side, hand) in Side::BOTH.into_iter().zip(&mut frame.hands) {
             let [trigger, grip] = [Action::fire(side), Action::grip(side)].map(|it| frame.actions.get(it).pressed);
-            let keeps_hand = self.pointing[side.index()].gives_way(trigger, grip, real_dt) || !self.empty_hands[side.index()];
+            let keeps_hand =
+                self.pointing[side.index()].gives_way(trigger, grip, real_dt) || !self.empty_hands[side.index()];
             hand.busy = if keeps_hand { Reason::has_grip(side) } else { Reason::occupies(side) };
             hand.guessed = self.trackers.is_hand_guessed(side);
         }
