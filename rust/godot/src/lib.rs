@@ -13,6 +13,7 @@ mod groups;
 mod hands;
 mod map;
 mod menu;
+mod panel;
 pub mod player;
 mod routes;
 mod settings;
