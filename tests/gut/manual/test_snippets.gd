@@ -10,6 +10,7 @@ const PAGES = {
 	enemies = 3,
 	extending = 5,
 	input = 2,
+	grabbing = 1,
 	grapple = 1,
 	levels = 1,
 	panels = 1,

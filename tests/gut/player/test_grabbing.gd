@@ -54,7 +54,8 @@ func test_a_held_prop_is_drawn_in_the_hand_at_40_m_s_between_ticks():
 		hand.grab(cup)
 		await seconds(0.1)
 		Engine.physics_ticks_per_second = 60
-		var places = await fly(func(): return mount.to_local(cup.get_global_transform_interpolated().origin))
+		var places = await fly(func(): return mount.to_local(cup.global_position))
+		assert_false(cup.is_physics_interpolated())
 		assert_lt(spread(places), 0.002)
 		assert_lt(places[0].length(), 0.15)
 		hand.drop()
@@ -94,17 +95,17 @@ func test_a_held_prop_can_be_reparented_frozen_taken_out_or_freed():
 		"free": func(cup): cup.free(),
 		"queue_free": func(cup): cup.queue_free(),
 	}
+	var drops = []
+	hand.dropped.connect(func(body): drops.append(body))
 	for fate in fates:
 		var cup = add_prop(Vector3(5, 5, 5))
 		hand.grab(cup)
 		await seconds(0.1)
-		var drops = []
-		hand.dropped.connect(drops.append)
+		drops.clear()
 		fates[fate].call(cup)
 		await seconds(0.1)
 		assert_eq(drops.size(), int(fate != "reparent"), fate)
 		assert_eq(hand.get_grabbed() != null, fate == "reparent", fate)
-		hand.dropped.disconnect(drops.append)
 		hand.drop()
 		await ticks(2)
 	assert_eq(player.get_collision_exceptions().filter(func(body): return body == null), [])
@@ -120,7 +121,8 @@ func test_the_player_or_the_level_can_go_while_a_prop_is_held():
 	await seconds(0.1)
 	room.free()
 	await ticks(2)
-	assert_eq([player.get_hand(0).get_grabbed(), hand.get_grabbed()], [null, cups[1]])
+	assert_null(player.get_hand(0).get_grabbed())
+	assert_eq(hand.get_grabbed(), cups[1])
 	cups[1].gravity_scale = 1.0
 	player.free()
 	await seconds(1.0)
@@ -183,7 +185,8 @@ func test_the_desktop_picks_up_aims_and_throws_at_the_crosshair():
 	assert_eq(hand.get_grab_target(), gun)
 	player.inject_input({"left_grip": true, "right_grip": true})
 	await seconds(0.7)
-	assert_eq([player.get_hand(0).get_grabbed(), hand.get_grabbed()], [null, gun])
+	assert_null(player.get_hand(0).get_grabbed())
+	assert_eq(hand.get_grabbed(), gun)
 	var towards = gun.global_position.direction_to(eyes * Vector3(0, 0, -5))
 	assert_near(-gun.global_basis.z, towards, 0.01)
 	player.inject_input({"left_grip": true, "right_grip": true, "tug": true})

@@ -1,7 +1,7 @@
 //! Draws carried props where the hands are in this frame.
 //!
 //! The view is drawn between two ticks and a rigid body at the later one, which at speed is far ahead. So the body's
-//! node is moved without the physics server being told, as Godot itself moves it after each step.
+//! node is moved for each frame, and the body itself is left where it is.
 
 use freerun_core::math::Pose;
 use freerun_core::world::BodyId;
@@ -11,7 +11,7 @@ use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 use crate::convert::ToEngine;
-use crate::space::bodies;
+use crate::space::bodies::{self, put_quietly};
 use crate::support::Weak;
 
 struct Drawn {
@@ -33,11 +33,15 @@ impl PropDrawing {
         for &id in ids {
             let is_new = self.0.iter().all(|drawn| drawn.id != id);
             let node = is_new.then(|| bodies::read(id).and_then(|_| bodies::node_of(id))).flatten();
-            if let Some(mut node) = node.and_then(|node| node.try_cast::<RigidBody3D>().ok()) {
-                let interpolation = node.get_physics_interpolation_mode();
-                node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-                self.0.push(Drawn { id, node: Weak::to(Some(&node)), interpolation, put_at: None });
-            }
+            node.and_then(|node| node.try_cast().ok()).into_iter().for_each(|node| self.add(id, node));
+        }
+    }
+
+    pub fn add(&mut self, id: BodyId, mut node: Gd<RigidBody3D>) {
+        if self.0.iter().all(|drawn| drawn.id != id) {
+            let interpolation = node.get_physics_interpolation_mode();
+            node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+            self.0.push(Drawn { id, node: Weak::to(Some(&node)), interpolation, put_at: None });
         }
     }
 
@@ -67,10 +71,4 @@ impl PropDrawing {
             drawn.put_at = Some(node.get_transform());
         }
     }
-}
-
-fn put_quietly(node: &mut Gd<RigidBody3D>, transform: Transform3D) {
-    node.set_ignore_transform_notification(true);
-    node.set_global_transform(transform);
-    node.set_ignore_transform_notification(false);
 }

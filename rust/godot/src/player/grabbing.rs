@@ -38,6 +38,7 @@ impl FreerunPlayer {
                     bodies::id_of(&body.clone().upcast()),
                     seen.filter(|pose| pose.is_finite()),
                 );
+                self.grabbing.drawing.add(bodies::id_of(&body.clone().upcast()), body.clone());
                 self.space.iter_mut().for_each(|space| space.forget_statics());
             }
             None => self.core.carrying.drop(side),
@@ -87,6 +88,7 @@ impl FreerunPlayer {
         let mut has_changed = std::mem::replace(&mut self.grabbing.is_lit, self.grab_highlight) != self.grab_highlight;
         for side in Side::BOTH {
             let (target, hand) = (self.core.carrying.target(side), &mut self.grabbing.hands[side.index()]);
+            hand.asked = Weak::to(hand.asked.as_ref().filter(|_| self.core.carrying.is_asked(side)));
             if target != hand.target.0 {
                 let node = match target {
                     Some(GrabTarget::Loose(id)) => bodies::read(id).and_then(|_| bodies::node_of(id)?.try_cast().ok()),

@@ -61,6 +61,12 @@ impl HeldProps {
         prop.map(Gd::upcast)
     }
 
+    /// A node that a script has just reparented or moved tells the physics server only at the end of the tick.
+    pub fn flush_transforms(&mut self) {
+        let bodies = self.hands.iter_mut().flat_map(|hand| [&mut hand.held, &mut hand.asked]).filter_map(Weak::as_mut);
+        bodies.filter(|body| body.is_inside_tree()).for_each(|body| body.force_update_transform());
+    }
+
     /// `origin` is tracking space as it is drawn in this frame.
     pub fn draw_props(&mut self, core: &Player, origin: Pose, controllers: [Pose; 2]) {
         core.carrying.drawn_props(controllers, |id, pose| self.drawing.draw(id, origin * pose));

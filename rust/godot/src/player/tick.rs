@@ -84,6 +84,7 @@ impl FreerunPlayer {
     fn sense(&mut self, step: EngineStep, velocity: Vec3) -> bool {
         let real_dt = real_tick_seconds();
         self.parts.refresh(&mut self.core);
+        self.grabbing.flush_transforms();
         self.offer_sockets();
         (self.core.abilities, self.core.crouching) = (self.abilities(), self.force_crouch);
         self.input.enabled = self.input_enabled;

@@ -128,7 +128,10 @@ pub fn drive(prop: &PropOutput, dt: f32) {
     };
     if let Some(pose) = prop.place_at.filter(|pose| pose.is_finite()) {
         let scale = state.get_transform().basis.get_scale();
-        state.set_transform(pose.engine().scaled_local(scale));
+        let transform = pose.engine().scaled_local(scale);
+        state.set_transform(transform);
+        // A node that has just been added or moved is yet to tell the server where it is.
+        node_of(prop.body).iter_mut().filter(|node| node.is_inside_tree()).for_each(|node| put_quietly(node, transform));
     }
     let (mut velocity, mut spin) = (prop.velocity.engine(), prop.angular_velocity.engine());
     if prop.is_lifted {
@@ -140,6 +143,13 @@ pub fn drive(prop: &PropOutput, dt: f32) {
     state.set_sleep_state(false);
     state.set_linear_velocity(velocity);
     state.set_angular_velocity(spin);
+}
+
+/// Moves a body's node without the physics server being told, as Godot itself does after each step.
+pub fn put_quietly(node: &mut Node3D, transform: Transform3D) {
+    node.set_ignore_transform_notification(true);
+    node.set_global_transform(transform);
+    node.set_ignore_transform_notification(false);
 }
 
 /// Gives a prop an impulse at a point of the world.

@@ -128,6 +128,11 @@ impl Carrying {
         hand.request.map(|request| request.body).or(self.load(side).filter(|_| !hand.must_drop).map(|load| load.id))
     }
 
+    /// Whether game code has asked for a prop that this hand is yet to take.
+    pub fn is_asked(&self, side: Side) -> bool {
+        self.hands[side.index()].request.is_some()
+    }
+
     /// What a squeeze of this hand would take.
     pub fn target(&self, side: Side) -> Option<GrabTarget> {
         self.hands[side.index()].target
@@ -155,6 +160,10 @@ impl Carrying {
 
     /// Each lifted prop and its riders, with their poses in tracking space, for controllers at these poses.
     pub fn drawn_props(&self, controllers: [Pose; 2], mut draw: impl FnMut(BodyId, Pose)) {
+        // Just out of a holster, it keeps up with the player until a tick takes it.
+        for Request { body, seen } in self.hands.iter().filter_map(|hand| hand.request) {
+            seen.into_iter().for_each(|seen| draw(body, seen));
+        }
         for load in self.loads.iter().filter(|load| load.grips.iter().any(|(side, _)| self.keeps(side))) {
             let Some(lift) = &load.lift else { continue };
             let pose = lift.drawn(&load.grips, controllers);
