@@ -4,12 +4,13 @@
 use std::fs;
 use std::ops::Range;
 
+use freerun_core::hands::GrabPoint;
 use freerun_core::input::{InputFrame, Side};
 use freerun_core::math::{Pose, flat};
 use freerun_core::settings::Settings;
-use freerun_core::world::{Anchor, BodyId};
+use freerun_core::world::{Anchor, BodyId, World};
 use freerun_sim::Simulation;
-use freerun_sim::scene::{Scene, Surfaces};
+use freerun_sim::scene::{Scene, Surfaces, id_of};
 use glam::{Quat, Vec3};
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
 
@@ -181,4 +182,32 @@ fn sword_play_tugs_at_most_twice_a_minute_and_everyday_motion_never() {
         }
     }
     assert_eq!(faults, [""; 0]);
+}
+
+/// How far a 3 kg prop in the right hand is from its place, after each tick. It panics if the prop is dropped.
+fn carrying_errors(recording: &Recording, rates: (u32, f32)) -> Vec<f32> {
+    let mut sim = Simulation::new(Scene::default(), Vec3::ZERO, 0.0, rates.0);
+    (sim.gravity, sim.blade) = (0.0, None);
+    let bat = ColliderBuilder::cuboid(0.02, 0.02, 0.3).mass(3.0);
+    let id = id_of(sim.scene.add(RigidBodyBuilder::dynamic().translation(Vec3::X * 9.0), [bat], Surfaces::default()));
+    sim.scene.grab_points.push((id, GrabPoint { id: 0, pose: Pose::IDENTITY, side: None, follows_aim: false }));
+    sim.player.carrying.grab(Side::Right, id, None);
+    let error = |input| {
+        sim.tick(&input);
+        assert_eq!(sim.player.carrying.carried(Side::Right), Some(id), "{} at {rates:?}", recording.name);
+        let hand = sim.player.tracked_hand(Side::Right, sim.motion().position);
+        sim.scene.body(id).unwrap().pose.position.distance(hand.position)
+    };
+    recording.inputs(rates).map(error).collect()
+}
+
+#[test]
+fn a_light_prop_stays_in_real_hands() {
+    for recording in Recording::all(&["swords", "everyday", "arm_circle"]) {
+        // With a slower display the prop is ahead of the last pose, where the hand has got to since.
+        for rates in RATES.into_iter().filter(|&(rate, display)| display >= rate as f32) {
+            let worst = carrying_errors(&recording, rates).into_iter().max_by(f32::total_cmp).unwrap();
+            assert!(worst < 0.02, "{worst} m in {} at {rates:?}", recording.name);
+        }
+    }
 }

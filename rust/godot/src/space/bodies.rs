@@ -131,7 +131,10 @@ pub fn drive(prop: &PropOutput, dt: f32) {
         let transform = pose.engine().scaled_local(scale);
         state.set_transform(transform);
         // A node that has just been added or moved is yet to tell the server where it is.
-        node_of(prop.body).iter_mut().filter(|node| node.is_inside_tree()).for_each(|node| put_quietly(node, transform));
+        node_of(prop.body)
+            .iter_mut()
+            .filter(|node| node.is_inside_tree())
+            .for_each(|node| put_quietly(node, transform));
     }
     let (mut velocity, mut spin) = (prop.velocity.engine(), prop.angular_velocity.engine());
     if prop.is_lifted {

@@ -27,6 +27,8 @@ use crate::world::{Body, BodyId, Capsule};
 const SETTLING: f32 = 0.1;
 /// Something that has come down on it is taken for a rider, or not, within this many ticks.
 const SEARCH_TICKS: u8 = 3;
+/// A free prop is put back in the hand from this many metres.
+const STRAYED: f32 = 0.015;
 /// Within this many metres of its target it has caught up.
 const CAUGHT_UP: f32 = 0.02;
 /// The hand round a prop adds to its inertia as if its mass were this many metres further out.
@@ -117,7 +119,15 @@ impl Lift {
         if jumped {
             pose = start * (self.target * pivot).inverse() * pose;
         }
-        let is_moved = jumped || self.detached || carrier.moved.is_some();
+        // The fastest strokes pass for glitches at first. A free prop keeps up with them, but not by its velocity,
+        // with which a real glitch would send other props flying.
+        let is_free = self.blocked == 0.0 && !pressed && riders.is_empty();
+        let from = origin * pose;
+        let strayed = is_free && pose.position.distance(start.position) > tick.scaled(STRAYED);
+        if strayed {
+            pose = start;
+        }
+        let is_moved = jumped || strayed || self.detached || carrier.moved.is_some();
         if is_moved {
             let now = if self.detached && carrier.moved.is_none() { origin * self.pose } else { body.pose };
             pose = origin.inverse() * free_pose(tick, &solid, now * pivot, origin * pose, carrier.trunk);
@@ -173,7 +183,7 @@ impl Lift {
         }
         // A prop that is heavy or held back hits no faster than it moves.
         let slowed = (pressed || is_heavy).then_some(velocity);
-        self.strike(tick, carrier, held, Blow { free, met, mass, slowed }, out);
+        self.strike(tick, carrier, held, Blow { from, free, met, mass, slowed }, out);
         self.record_throw(real, grips, lever);
         self.command(tick, carrier, held, (origin * pose * pivot.inverse(), is_moved), out);
     }
@@ -238,7 +248,7 @@ impl Lift {
         let can_hit = std::mem::replace(&mut self.can_hit, true) && controls.tracked && !controls.guessed;
         let stroke = Stroke {
             side: grips.lead,
-            pose: blow.free.pose,
+            pose: Pose::at(carrier.space.velocity * tick.dt) * origin * self.pose * Pose::at(grips.pivot()),
             shape: (can_hit && !controls.jumped).then_some(shape),
             striker: if prop.blade.is_some() { Striker::Blade } else { Striker::Prop },
             mass: blow.mass,
@@ -246,11 +256,9 @@ impl Lift {
             carried: carrier.space.velocity,
             head: origin.to_world(tick.controls.head.position),
         };
-        let moved = Pose::at(carrier.space.velocity * tick.dt) * origin * self.pose * Pose::at(grips.pivot());
-        let swept = Stroke { pose: moved, ..stroke };
-        self.hits.sweep_drawn(tick, &swept, stroke.pose);
+        self.hits.sweep_drawn(tick, &stroke, blow.from);
         blow.met.contacts.iter().for_each(|&contact| self.hits.touch(tick, &blow.free, contact));
-        self.hits.settle(tick, &swept, out);
+        self.hits.settle(tick, &stroke, out);
     }
 
     /// Has the engine take the prop from `start`, where it `is_moved` to, to where it belongs at the tick's end.
@@ -300,6 +308,8 @@ impl Lift {
 
 /// What a tick's motion has run into.
 struct Blow {
+    /// Where the pivot's stroke begins, in the world.
+    from: Pose,
     /// The motion before any contact slowed it.
     free: Swing,
     met: Met,

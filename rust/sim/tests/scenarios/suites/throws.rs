@@ -39,7 +39,10 @@ fn throw(s: &mut Stage, mass: f32, seconds: f32, late: f32) -> [[Vec3; 2]; 2] {
 fn a_throw_has_the_peak_velocity_however_it_is_timed(s: &mut Stage) {
     s.stand_empty_handed();
     let (mut speed_error, mut angle_error) = (0.0_f32, 0.0_f32);
-    for (mass, seconds) in [(0.3, 0.3), (2.5, 0.55)] {
+    let rates = [s.headset.rate, s.display_rates().nth((s.headset.rate / 20.0) as usize % 4).unwrap_or(45.0)];
+    for ((mass, seconds), rate) in [(2.5, 0.55), (0.3, 0.3)].into_iter().zip(rates) {
+        s.headset.rate = rate;
+        s.wait(0.6);
         for late in [-0.03, 0.0, 0.03] {
             let [[velocity, spin], [peak, peak_spin]] = throw(s, mass, seconds, late);
             let errors = ((velocity.length() / peak.length() - 1.0).abs(), velocity.angle_between(peak).to_degrees());
