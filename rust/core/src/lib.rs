@@ -8,6 +8,7 @@ mod character;
 pub mod comfort;
 pub mod desktop;
 pub mod endless;
+pub mod fingers;
 pub mod frame;
 mod free_space;
 pub mod grapple;

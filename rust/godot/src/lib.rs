@@ -7,6 +7,7 @@ mod deferred;
 mod devices;
 mod endless;
 mod epoch;
+mod fingers;
 mod first_import;
 mod groups;
 mod hands;

@@ -9,6 +9,8 @@ use godot::prelude::*;
 use crate::devices::action_map;
 
 const MENU_ITEM: &str = "Freerun: Apply Recommended Project Settings...";
+const BARE_HAND_SOURCE: &str = "xr/openxr/extensions/hand_tracking_unobstructed_data_source";
+const CONTROLLER_SOURCE: &str = "xr/openxr/extensions/hand_tracking_controller_data_source";
 
 struct Advice {
     setting: &'static str,
@@ -23,6 +25,10 @@ fn advice() -> Vec<Advice> {
         ("xr/shaders/enabled", true.to_variant(), "Compile shaders for two eyes"),
         ("xr/openxr/startup_alert", false.to_variant(), "With no headset, start without an alert"),
         (action_map::SETTING, action_map::SHIPPED.to_variant(), "Use an action map with every common controller"),
+        ("xr/openxr/extensions/hand_tracking", true.to_variant(), "Track bare hands"),
+        (BARE_HAND_SOURCE, true.to_variant(), "Ask for the joints of bare hands"),
+        // Without it, a runtime that has only controllers logs a failure in every frame.
+        (CONTROLLER_SOURCE, true.to_variant(), "And for those of hands on controllers, to tell the two apart"),
         ("physics/3d/physics_engine", "Jolt Physics".to_variant(), "Use Jolt Physics"),
         ("physics/common/physics_ticks_per_second", 90.to_variant(), "Run physics at 90 ticks a second"),
         ("rendering/renderer/rendering_method", "mobile".to_variant(), "Use the Mobile renderer"),

@@ -83,7 +83,8 @@ impl Controller {
         for floats in [&velocities[..], &finger_curls, &[self.trigger], &squeeze_and_force, &self.stick, &trackpad] {
             write_floats(packet, floats);
         }
-        let (hand_tracking, system_button) = (false, false);
+        // An Index controller also reports the joints of the hand that holds it.
+        let (hand_tracking, system_button) = (self.tracked, false);
         packet.extend([hand_tracking, self.tracked].map(u8::from));
         for pressed in [system_button, self.a, self.b, self.trigger > 0.9, self.stick_click] {
             let touched = pressed;

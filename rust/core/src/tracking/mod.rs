@@ -3,20 +3,24 @@
 
 mod action_inputs;
 mod action_states;
+mod bare_hand;
 mod believed;
 mod button;
 mod checks;
 mod clock;
 mod controls;
 mod filter;
+mod gestures;
 mod recenter;
 mod step;
 mod twist;
 
 pub use action_inputs::{ActionInput, ActionInputs};
 pub use action_states::{ActionState, ActionStates};
+pub use bare_hand::{BareHand, BareHandReading, Sighting};
 pub use believed::Believed;
 pub use button::Button;
 pub use controls::{Controls, HandControls};
 pub use filter::{MotionFilter, Reading};
+pub use gestures::HandButtons;
 pub use twist::Twist;

@@ -82,13 +82,15 @@ impl Button {
 pub struct Buttons {
     buttons: Vec<Button>,
     bound_to: Option<(Bindings, Layout)>,
+    /// A bare hand has no buttons to bind, so its gesture opens the menu whatever the bindings.
+    menu_gesture: bool,
 }
 
 impl Buttons {
     /// The same buttons whatever the player's bindings.
     pub fn fixed(bindings: impl IntoIterator<Item = (Action, PhysicalInput)>) -> Self {
         let buttons = bindings.into_iter().map(|(action, source)| Button::new(action, source));
-        Self { buttons: buttons.collect(), bound_to: None }
+        Self { buttons: buttons.collect(), ..Self::default() }
     }
 
     /// Whether they were last bound for this kind of controller.
@@ -128,6 +130,7 @@ impl Buttons {
 
     pub fn read_controllers(&mut self, controllers: &Controllers) {
         self.buttons.iter_mut().for_each(|button| button.read(controllers));
+        self.menu_gesture = self.bound_to.is_some() && controllers.gestures_for_menu();
     }
 
     /// Reads the keys, mouse and gamepad. A tap since the last reading counts as down.
@@ -139,7 +142,8 @@ impl Buttons {
     }
 
     pub fn is_down(&self, action: Action) -> bool {
-        self.buttons.iter().any(|button| button.down && button.action == action)
+        (action == Action::Menu && self.menu_gesture)
+            || self.buttons.iter().any(|button| button.down && button.action == action)
     }
 
     /// The inputs that are down.

@@ -1,6 +1,7 @@
 //! The headset, controllers, keyboard, mouse and gamepad, as the player and the menu both see them.
 
 pub mod action_map;
+mod bare_hands;
 mod buttons;
 mod claim;
 mod clock;

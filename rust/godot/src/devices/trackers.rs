@@ -1,14 +1,17 @@
 //! The XR trackers, whether OpenXR or a script feeds them.
 
+use freerun_core::fingers::Joints;
 use freerun_core::input::Side;
 use freerun_core::math::Pose;
 use freerun_core::settings::{Controller, Settings};
+use freerun_core::tracking::BareHandReading;
 use glam::Vec2;
 use godot::classes::xr_pose::TrackingConfidence;
 use godot::classes::{Input, OpenXrInterface, XrPose, XrPositionalTracker, XrServer};
 use godot::prelude::*;
 use std::cell::OnceCell;
 
+use super::bare_hands::{HandTracker, Rival};
 use crate::convert::ToGlam;
 use crate::epoch::Epoch;
 use crate::support::name;
@@ -50,30 +53,47 @@ struct Tracker {
     /// A tracker never replaces or removes a pose.
     poses: [OnceCell<Gd<XrPose>>; 2],
     kind: Controller,
+    /// Its profile says that the runtime makes it up from a bare hand.
+    is_hand: bool,
     epoch: u64,
 }
 
+/// One hand's controller, or the bare hand that stands in for it.
 #[derive(Default)]
-pub struct Controllers([Tracker; 2]);
+struct Hand {
+    controller: Tracker,
+    joints: HandTracker,
+    bare: Option<BareHandReading>,
+}
+
+#[derive(Default)]
+pub struct Controllers {
+    hands: [Hand; 2],
+    /// A bare hand's aim and gestures depend on it.
+    head: Tracker,
+}
 
 /// The trackers that there were at the last `refresh`. Poses are in tracking space, times the world's scale.
 #[derive(Default)]
 pub struct Trackers {
     pub controllers: Controllers,
     pub world_scale: f32,
-    head: Tracker,
     reference: Pose,
 }
 
 impl Tracker {
-    fn refresh(&mut self, name: &StringName) {
+    /// Returns whether any tracker has changed.
+    fn refresh(&mut self, name: &StringName) -> bool {
         let epoch = EPOCH.now();
-        if self.epoch != epoch {
+        let is_stale = self.epoch != epoch;
+        if is_stale {
             let found = XrServer::singleton().get_tracker(name);
             let device = found.and_then(|found| found.try_cast::<XrPositionalTracker>().ok());
             let profile = device.as_ref().map(|device| device.get_tracker_profile().to_string()).unwrap_or_default();
-            *self = Self { device, kind: Controller::of_profile(&profile), epoch, ..Self::default() };
+            let (kind, is_hand) = (Controller::of_profile(&profile), profile.contains("/hand_interaction"));
+            *self = Self { device, kind, is_hand, epoch, ..Self::default() };
         }
+        is_stale
     }
 
     /// The pose called `name`, which is kept in `slot`, or else the default one.
@@ -97,6 +117,23 @@ impl Tracker {
     }
 }
 
+impl Hand {
+    fn refresh(&mut self, side: Side, head: &Tracker) {
+        if self.controller.refresh(tracker_name(side)) {
+            (self.joints, self.bare) = (HandTracker::find(side), None);
+        }
+        if self.joints.exists() {
+            let grip = self.controller.transform(1, name!("grip"));
+            let rival = match self.controller.kind {
+                _ if self.controller.is_hand || grip.is_none_or(|grip| grip.origin == Vector3::ZERO) => Rival::Absent,
+                Controller::Unknown => Rival::Unknown,
+                _ => Rival::Held,
+            };
+            self.bare = self.joints.read(side, rival, || head.transform(0, name!("default")).map(ToGlam::glam));
+        }
+    }
+}
+
 impl Controllers {
     pub fn find() -> Self {
         let mut controllers = Self::default();
@@ -106,21 +143,38 @@ impl Controllers {
 
     /// The kind that the player holds. One of a pair may be asleep.
     pub fn kind(&self) -> Controller {
-        self.0.iter().map(|hand| hand.kind).rfind(|&kind| kind != Controller::Unknown).unwrap_or_default()
+        let kinds = self.hands.iter().map(|hand| hand.controller.kind);
+        kinds.rev().find(|&kind| kind != Controller::Unknown).unwrap_or_default()
     }
 
     pub fn kind_in(&self, side: Side) -> Controller {
-        self.0[side.index()].kind
+        let hand = &self.hands[side.index()];
+        if hand.bare.is_some() { Controller::Unknown } else { hand.controller.kind }
     }
 
     pub fn refresh(&mut self) {
+        self.head.refresh(name!("head"));
         for side in Side::BOTH {
-            self.0[side.index()].refresh(tracker_name(side));
+            self.hands[side.index()].refresh(side, &self.head);
         }
     }
 
     pub fn input(&self, side: Side, action: &StringName) -> Variant {
-        self.0[side.index()].device.as_ref().map(|hand| hand.get_input(action)).unwrap_or_default()
+        let hand = &self.hands[side.index()];
+        match &hand.bare {
+            None => hand.controller.device.as_ref().map(|hand| hand.get_input(action)).unwrap_or_default(),
+            Some(bare) if action == name!("trigger") || action == name!("trigger_click") => {
+                bare.buttons.trigger.to_variant()
+            }
+            Some(bare) if action == name!("grip") || action == name!("grip_click") => bare.buttons.grip.to_variant(),
+            // The runtime's own gestures would act a second time.
+            Some(_) => Variant::nil(),
+        }
+    }
+
+    /// Whether a bare hand makes the gesture that stands for the menu's button.
+    pub fn gestures_for_menu(&self) -> bool {
+        self.hands.iter().any(|hand| hand.bare.as_ref().is_some_and(|bare| bare.buttons.menu))
     }
 
     pub fn stick(&self, side: Side) -> Vec2 {
@@ -139,42 +193,59 @@ impl Trackers {
     pub fn refresh(&mut self) {
         let server = XrServer::singleton();
         (self.world_scale, self.reference) = (server.get_world_scale() as f32, server.get_reference_frame().glam());
-        self.head.refresh(name!("head"));
         self.controllers.refresh();
     }
 
     pub fn has_head(&self) -> bool {
-        self.head.device.is_some()
+        self.controllers.head.device.is_some()
     }
 
     pub fn are_absent(&self) -> bool {
-        !self.has_head() && self.controllers.0.iter().all(|hand| hand.device.is_none())
+        !self.has_head()
+            && self.controllers.hands.iter().all(|hand| hand.controller.device.is_none() && !hand.joints.exists())
     }
 
     pub fn head(&self) -> Option<Pose> {
-        self.pose(self.head.transform(0, name!("default"))?)
+        self.pose(self.controllers.head.transform(0, name!("default"))?)
     }
 
     pub fn is_head_guessed(&self) -> bool {
-        self.head.is_guessed(0)
+        self.controllers.head.is_guessed(0)
     }
 
     pub fn is_hand_guessed(&self, side: Side) -> bool {
-        self.controllers.0[side.index()].is_guessed(1)
+        let hand = &self.controllers.hands[side.index()];
+        hand.bare.as_ref().map_or_else(|| hand.controller.is_guessed(1), |bare| bare.guessed)
     }
 
     pub fn aim(&self, side: Side) -> Option<Pose> {
-        self.pose(self.controllers.0[side.index()].transform(0, name!("aim"))?)
+        let hand = &self.controllers.hands[side.index()];
+        match &hand.bare {
+            Some(bare) => bare.aim_pose.map(|pose| self.placed(pose)),
+            None => self.pose(hand.controller.transform(0, name!("aim"))?),
+        }
     }
 
     pub fn grip(&self, side: Side) -> Option<Pose> {
-        self.pose(self.controllers.0[side.index()].transform(1, name!("grip"))?)
+        let hand = &self.controllers.hands[side.index()];
+        match &hand.bare {
+            Some(bare) => bare.grip_pose.map(|pose| self.placed(pose)),
+            None => self.pose(hand.controller.transform(1, name!("grip"))?),
+        }
+    }
+
+    /// A bare hand's joints, as its tracker has them.
+    pub fn joints(&self, side: Side) -> Option<Joints> {
+        self.controllers.hands[side.index()].bare.as_ref()?.joints
     }
 
     fn pose(&self, raw: Transform3D) -> Option<Pose> {
         // Runtimes report zero for a device that they have not found, and the reference frame would hide that.
-        let Pose { position, rotation } = (raw.origin != Vector3::ZERO).then(|| raw.glam())?;
-        Some(self.reference * Pose::new(position * self.world_scale, rotation))
+        (raw.origin != Vector3::ZERO).then(|| self.placed(raw.glam()))
+    }
+
+    fn placed(&self, raw: Pose) -> Pose {
+        self.reference * Pose::new(raw.position * self.world_scale, raw.rotation)
     }
 }
 

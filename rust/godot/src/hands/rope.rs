@@ -10,11 +10,15 @@ use crate::convert::{ToEngine, ToGlam};
 use crate::support::{refuse, warnings};
 
 const MATERIAL: &str = "res://addons/freerun/shaders/rope.tres";
-/// A transform and a colour.
-const FLOATS_PER_PIECE: usize = 16;
+/// A transform, a colour, and the piece's place in the pattern.
+const FLOATS_PER_PIECE: usize = 20;
+/// The pattern of strands and marks repeats after this many radii. The shader has the same number.
+const PATTERN_RADII: f32 = 96.0;
+/// Sets the roll of the last piece. It is askew, since ropes often run along an axis.
+const ACROSS: Vec3 = Vec3::new(0.6, -0.7, 0.4);
 const POINTS: std::ops::RangeInclusive<i32> = 2..=256;
 
-/// Draws a rope in one draw call: straight when taut, sagging when slack, and redder as it nears its length.
+/// Draws a twisted rope in one draw call: straight when taut, sagging when slack, and redder as it nears its length.
 ///
 /// Below a [FreerunGrapple] it shows that grapple's rope. Alone, it hangs between [member from] and [member to],
 /// or along the points given to [method set_path].
@@ -164,14 +168,22 @@ impl FreerunRope {
         self.make_pieces();
         let (color, radius) =
             (self.get_color().srgb_to_linear(), if self.radius > 0.0 { self.radius.min(1.0) } else { 0.001 });
-        for (ends, floats) in self.points.windows(2).zip(self.buffer.as_mut_slice().chunks_exact_mut(FLOATS_PER_PIECE))
-        {
+        // From the far end, so that the pattern stays on the rope as it is reeled in.
+        let buffer = self.buffer.as_mut_slice().chunks_exact_mut(FLOATS_PER_PIECE);
+        let (mut phase, mut across) = (0.0_f32, to_local.transform_vector3(ACROSS));
+        for (ends, floats) in self.points.windows(2).zip(buffer).rev() {
             let [from, to] = [ends[0], ends[1]].map(|point| to_local.transform_point3(point));
             let (y, at) = (to - from, from.midpoint(to));
-            let (z, x) = y.normalize_or(Vec3::Y).any_orthonormal_pair();
-            let (x, z) = (x * radius, z * radius);
+            // Parallel transport: each piece takes the roll of the last, so that their strands meet.
+            let along = y.normalize_or(Vec3::Y);
+            across = across.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
+            let (x, z) = (across * radius, across.cross(along) * radius);
+            let repeats = y.length() / (radius * PATTERN_RADII);
+            let middle = (phase - repeats / 2.0).rem_euclid(1.0);
+            phase = (phase - repeats).rem_euclid(1.0);
             floats.copy_from_slice(&[
-                x.x, y.x, z.x, at.x, x.y, y.y, z.y, at.y, x.z, y.z, z.z, at.z, color.r, color.g, color.b, 1.0,
+                x.x, y.x, z.x, at.x, x.y, y.y, z.y, at.y, x.z, y.z, z.z, at.z, color.r, color.g, color.b, 1.0, middle,
+                0.0, 0.0, 0.0,
             ]);
         }
         let Some(pieces) = &mut self.pieces else { return };
@@ -192,12 +204,13 @@ impl FreerunRope {
         tube.set_bottom_radius(1.0);
         // A little long, so that no gap opens at a bend.
         tube.set_height(1.02);
-        tube.set_radial_segments(6);
+        tube.set_radial_segments(10);
         tube.set_rings(0);
         tube.set_material(try_load::<Material>(MATERIAL).ok().as_ref());
         let mut pieces = MultiMesh::new_gd();
         pieces.set_transform_format(TransformFormat::TRANSFORM_3D);
         pieces.set_use_colors(true);
+        pieces.set_use_custom_data(true);
         pieces.set_mesh(&tube);
         pieces.set_instance_count(count as i32);
         self.buffer.resize(count * FLOATS_PER_PIECE);

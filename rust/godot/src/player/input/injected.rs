@@ -1,6 +1,6 @@
 //! Input that game code supplies in place of the player's.
 
-use freerun_core::input::InputFrame;
+use freerun_core::input::{InputFrame, Side};
 use freerun_core::math::Pose;
 use freerun_core::settings::Action;
 use freerun_core::tracking::{ActionInput, ActionInputs};
@@ -51,6 +51,10 @@ impl Injected {
 
     pub fn moves_head(&self) -> bool {
         self.head.is_some()
+    }
+
+    pub fn moves_hand(&self, side: Side) -> bool {
+        self.hands[side.index()].is_some()
     }
 
     pub fn moves_anything(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Builds each tick's [`InputFrame`] from the XR trackers or the desktop, and from game code.
 
+use freerun_core::fingers::Joints;
 use freerun_core::input::{InputFrame, PoseTiming, Side};
 use freerun_core::settings::{Action, Settings};
 use freerun_core::tracking::ActionInputs;
@@ -42,6 +43,11 @@ impl Input {
 
     pub fn camera_is_tracked(&self) -> bool {
         self.trackers.has_head() && !self.injected.moves_head()
+    }
+
+    /// A bare hand's joints as of the last reading, unless game code moves that hand.
+    pub fn joints(&self, side: Side) -> Option<Joints> {
+        self.trackers.joints(side).filter(|_| !self.injected.moves_hand(side))
     }
 
     /// The settings as of the last reading.

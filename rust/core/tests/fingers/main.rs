@@ -1,0 +1,5 @@
+//! Drawn fingers and bare hands, on synthetic joints.
+
+mod gestures;
+mod posing;
+mod synthetic;
