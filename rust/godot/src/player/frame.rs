@@ -70,6 +70,7 @@ impl FreerunPlayer {
             }
             if let Some(node) = self.parts.grapples[side.index()].as_mut() {
                 let muzzle = Pose::new(drawn.position, drawn.rotation * grip.rotation.inverse() * aim.rotation);
+                let muzzle = self.parts.fingers[side.index()].on_the_glove(muzzle, drawn, controls.world_scale);
                 let view = GrappleView {
                     muzzle,
                     world_scale: controls.world_scale,
@@ -85,6 +86,7 @@ impl FreerunPlayer {
             }
         }
         self.arc.draw(self.core.teleport_arc().filter(|_| is_running), &self.parts.origin, controls.world_scale);
+        self.draw_fingers(&live, is_running, seconds);
         self.parts.darken(self.darkness());
     }
 

@@ -14,6 +14,7 @@ mod tuning;
 
 // The class, and what it does.
 mod api;
+mod fingers;
 mod frame;
 mod node;
 #[cfg(debug_assertions)]

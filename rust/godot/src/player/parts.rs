@@ -12,6 +12,7 @@ use super::input::FreerunDesktop;
 use super::torso::TorsoNodes;
 use crate::comfort::keep_from_spectators;
 use crate::convert::ToEngine;
+use crate::fingers::FingerDriver;
 use crate::hands::{FreerunGrapple, FreerunHand, HandDriver, PARTS};
 use crate::space::shapes::pose_of;
 use crate::support::{Weak, child, descendant, name, refuse};
@@ -29,6 +30,7 @@ pub struct Parts {
     pub hands: [Weak<FreerunHand>; 2],
     pub grapples: [Weak<FreerunGrapple>; 2],
     pub drivers: [HandDriver; 2],
+    pub fingers: [FingerDriver; 2],
     pub torso: TorsoNodes,
     /// Each grapple's hook was out in the last tick.
     pub hooks_out: [bool; 2],
