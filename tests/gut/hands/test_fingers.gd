@@ -6,7 +6,9 @@ func test_the_gloves_are_skinned_and_lie_on_the_grip(side = use_parameters([0, 1
 	var glove: MeshInstance3D = mount(side).get_node("Glove")
 	assert_eq(glove.get_node(glove.skeleton), skeleton(side))
 	assert_true(glove.mesh.surface_get_format(0) & Mesh.ARRAY_FORMAT_BONES != 0)
-	assert_near(in_grip("Hand", side), skeleton(side).get_bone_rest(0).origin, 0.0005, "as in the editor")
+	assert_near(
+		in_grip("Hand", side), skeleton(side).get_bone_rest(0).origin, 0.0005, "as in the editor"
+	)
 	assert_gt(in_grip("Hand", side).y, 0.05, "+Y runs to the wrist")
 	assert_lt(in_grip("IndexProximal", side).z, in_grip("LittleProximal", side).z - 0.04)
 	assert_gt(in_grip("MiddleProximal", side).x * (side * 2 - 1), 0.02, "the back faces outwards")
@@ -27,7 +29,8 @@ func test_the_fingers_follow_trigger_and_grip(side = use_parameters([0, 1])):
 
 func test_the_fingers_close_on_the_swords_handle():
 	await squeeze(1.0, 1.0)
-	var to_handle = func(point): return (mount().to_local(point) * Vector3(1, 1, 0)).length() - 0.015
+	var to_handle = func(point):
+		return (mount().to_local(point) * Vector3(1, 1, 0)).length() - 0.015
 	for finger in FINGERS:
 		assert_almost_eq(gap(finger, to_handle), 0.0, 0.002, finger)
 		assert_lt(in_grip(finger + "Distal").x, -0.01, "it reaches the far side")
@@ -117,7 +120,8 @@ func test_a_skeleton_can_be_emptied_or_freed_as_it_moves():
 ## metacarpals or tips.
 func foreign_skeleton():
 	var ours = skeleton(1)
-	var rest = func(part): return ours.get_bone_global_rest(ours.find_bone("Right" + part)).origin * 100
+	var rest = func(part):
+		return ours.get_bone_global_rest(ours.find_bone("Right" + part)).origin * 100
 	var made = Skeleton3D.new()
 	var random = RandomNumberGenerator.new()
 	random.seed = 1
@@ -138,7 +142,12 @@ func foreign_skeleton():
 		var place = rest.call(digit + parts[0])
 		for index in 3:
 			if index:
-				place += straight * rest.call(digit + parts[index]).distance_to(rest.call(digit + parts[index - 1]))
+				place += (
+					straight
+					* rest.call(digit + parts[index]).distance_to(
+						rest.call(digit + parts[index - 1])
+					)
+				)
 			parent = add.call(digit + parts[index], parent, place)
 	made.reset_bone_poses()
 	made.add_child(FreerunFingers.new())

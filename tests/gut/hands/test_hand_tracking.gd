@@ -93,7 +93,9 @@ func test_the_real_fingertip_presses_the_menu():
 	await hand.make(hand.POINTING)
 	var pressed = []
 	for depth in [-0.05, -0.01, 0.01]:
-		hand.wrist.origin += spot * Vector3(0, 0, -depth) * tracking_space() - hand.joints()[INDEX_TIP]
+		hand.wrist.origin += (
+			spot * Vector3(0, 0, -depth) * tracking_space() - hand.joints()[INDEX_TIP]
+		)
 		await hand.hold(0.2)
 		assert_near(bone("IndexTip"), tracking_space() * hand.joints()[INDEX_TIP], 0.005)
 		pressed.append(button.button_pressed)

@@ -15,7 +15,7 @@ const LITTLE: usize = 4;
 /// From the wrist to the middle knuckle of the hand that the lengths in this module are for.
 const PALM_LENGTH: f32 = 0.09;
 /// The middle of a right fist, from its middle knuckle.
-const FIST_CENTER: Vec3 = Vec3::new(-0.031, 0.012, 0.008);
+const FIST_CENTER: Vec3 = Vec3::new(-0.031, 0.017, 0.008);
 /// A handle lies aslant in the palm, further from the wrist at the index finger. In radians.
 const HANDLE_SLANT: f32 = 0.48;
 

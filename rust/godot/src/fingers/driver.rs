@@ -62,9 +62,9 @@ impl FingerDriver {
         !self.rigs.is_empty()
     }
 
-    /// Whether the hand has a `held_scene`.
-    pub fn has_held_scene(&self) -> bool {
-        self.held.as_ref().is_some()
+    /// Whether the hand has a `held_scene` that is not stowed.
+    pub fn shows_held_scene(&self) -> bool {
+        self.held.as_ref().is_some_and(|held| held.is_visible())
     }
 
     /// Where to draw the `launcher` of a hand at `grip`, so that it stays on a glove that has moved off that grip.

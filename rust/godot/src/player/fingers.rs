@@ -23,7 +23,7 @@ impl FreerunPlayer {
             let pointing = if is_running { arbiter.has(User::Panel) } else { Reason::occupies(side) };
             let holding = match () {
                 () if arbiter.has(User::Hold) => Holding::Hold,
-                () if driver.has_held_scene() && !pointing => Holding::Handle,
+                () if driver.shows_held_scene() => Holding::Handle,
                 () => Holding::Nothing,
             };
             let input = &live.hands[side.index()];
