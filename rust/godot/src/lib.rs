@@ -9,6 +9,7 @@ mod endless;
 mod epoch;
 mod fingers;
 mod first_import;
+mod grab;
 mod groups;
 mod hands;
 mod map;
