@@ -110,7 +110,10 @@ impl FingerDriver {
         }
         carried.age = 0.0;
         let mount = mount.get_global_transform();
-        let grip = body.get_global_transform_interpolated().glam().inverse() * mount.glam();
+        // For a node that is not interpolated, Godot gives the last frame's transform.
+        let is_interpolated = body.is_physics_interpolated_and_enabled();
+        let drawn = if is_interpolated { body.get_global_transform_interpolated() } else { body.get_global_transform() };
+        let grip = drawn.glam().inverse() * mount.glam();
         let scale = mount.basis.col_a().length();
         let is_close = |old: Pose| {
             old.position.distance(grip.position) < SLIP * scale

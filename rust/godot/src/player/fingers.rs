@@ -21,10 +21,13 @@ impl FreerunPlayer {
             let controls = self.core.controls();
             // The arbiter hears nothing while the game is paused.
             let pointing = if is_running { arbiter.has(User::Panel) } else { Reason::occupies(side) };
-            let holding = match () {
-                () if arbiter.has(User::Hold) => Holding::Hold,
-                () if driver.shows_held_scene() => Holding::Handle,
-                () => Holding::Nothing,
+            // In a pause the hand leaves what it carries, so that it can reach the menu.
+            let carried = self.grabbing.grabbed(&self.core, side).filter(|_| is_running && arbiter.has(User::Carry));
+            let holding = match carried {
+                Some(_) => Holding::Solid,
+                None if arbiter.has(User::Hold) && is_running => Holding::Hold,
+                None if driver.shows_held_scene() => Holding::Handle,
+                None => Holding::Nothing,
             };
             let input = &live.hands[side.index()];
             // The desktop aims from the eyes, which is no place for a finger.
@@ -38,7 +41,7 @@ impl FreerunPlayer {
                 aim: aim.map(|aim| Pose::new(aim.position / controls.world_scale, aim.rotation)),
                 tracked: self.input.joints(side).filter(|_| is_live),
             };
-            driver.draw(&intent, None, seconds);
+            driver.draw(&intent, carried, seconds);
         }
     }
 }
