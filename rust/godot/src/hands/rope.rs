@@ -68,6 +68,12 @@ impl IGeometryInstance3D for FreerunRope {
                 let follows_nodes = !self.to.is_empty();
                 self.base_mut().set_process_internal(follows_nodes);
                 self.base_mut().set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+                // So that its shader is compiled with the scene. In the middle of play that is a hitch, and with
+                // few cores it can deadlock Godot's worker threads.
+                if self.pieces.is_none() {
+                    self.make_pieces(self.points_wanted() - 1);
+                    self.hang(&[]);
+                }
             }
             Node3DNotification::INTERNAL_PROCESS => self.follow_nodes(),
             _ => {}
@@ -165,7 +171,7 @@ impl FreerunRope {
         self.points.resize(count, Vec3::ZERO);
         trace(&mut self.points, path, shape);
 
-        self.make_pieces();
+        self.make_pieces(count - 1);
         let (color, radius) =
             (self.get_color().srgb_to_linear(), if self.radius > 0.0 { self.radius.min(1.0) } else { 0.001 });
         // From the far end, so that the pattern stays on the rope as it is reeled in.
@@ -194,8 +200,7 @@ impl FreerunRope {
     }
 
     /// One short tube between each two points.
-    fn make_pieces(&mut self) {
-        let count = self.points.len() - 1;
+    fn make_pieces(&mut self, count: usize) {
         if self.pieces.is_some() && self.buffer.len() == count * FLOATS_PER_PIECE {
             return;
         }
