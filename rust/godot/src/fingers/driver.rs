@@ -112,7 +112,8 @@ impl FingerDriver {
         let mount = mount.get_global_transform();
         // For a node that is not interpolated, Godot gives the last frame's transform.
         let is_interpolated = body.is_physics_interpolated_and_enabled();
-        let drawn = if is_interpolated { body.get_global_transform_interpolated() } else { body.get_global_transform() };
+        let drawn =
+            if is_interpolated { body.get_global_transform_interpolated() } else { body.get_global_transform() };
         let grip = drawn.glam().inverse() * mount.glam();
         let scale = mount.basis.col_a().length();
         let is_close = |old: Pose| {
