@@ -63,6 +63,10 @@ impl Injected {
         self.head.is_some()
     }
 
+    pub fn moves_hand(&self, side: Side) -> bool {
+        self.hands[side.index()].is_some()
+    }
+
     pub fn moves_anything(&self) -> bool {
         self.moves_head() || self.hands.iter().any(Option::is_some)
     }
