@@ -9,7 +9,7 @@ use freerun_core::moves::State;
 use freerun_core::replay::{Header, Playback, Recorder, Replay};
 use freerun_core::world::{Anchor, BodyId, Capsule, Filter, World};
 use freerun_sim::Simulation;
-use freerun_sim::scene::{Scene, Surfaces};
+use freerun_sim::scene::{Scene, Surfaces, id_of};
 use glam::{Quat, Vec2, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -149,6 +149,41 @@ proptest! {
             let depth = simulation.scene.overlap(capsule, Filter::Solid).map_or(0.0, |hit| -hit.distance);
             prop_assert!(depth < 0.02, "{depth} m inside a solid at {}", now());
             prop_assert!((capsule.center() - Vec3::Y * ROOM).abs().max_element() < ROOM, "out of the room at {}", now());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    /// Each empty hand is given a prop again at once, so there is nearly always one being swung at the walls.
+    #[test]
+    fn a_held_prop_stays_finite_and_in_the_room(
+        blocks in prop::collection::vec(block(), 0..14),
+        moves in prop::collection::vec(a_move(), 2..16),
+        props in [(vector(0.4), 0.05..15.0_f32), (vector(0.1), 0.05..3.0_f32)],
+        rate in prop::sample::select(&[60_u32, 72, 90, 120]),
+    ) {
+        let mut simulation = Simulation::new(scene(&blocks), START, 0.0, rate);
+        let props = props.map(|(half, mass)| {
+            let (half, body) = (half.abs() + 0.02, RigidBodyBuilder::dynamic().translation(START + Vec3::Y * 3.0));
+            let shape = ColliderBuilder::cuboid(half.x, half.y, half.z).mass(mass);
+            id_of(simulation.scene.add(body, [shape], Surfaces::default()))
+        });
+        for (tick, (input, launch)) in ticks(&moves).enumerate() {
+            launch.into_iter().for_each(|velocity| simulation.launch(velocity));
+            for (side, prop) in Side::BOTH.into_iter().zip(props) {
+                if simulation.player.carrying.carried(side).is_none() {
+                    simulation.player.carrying.grab(side, prop, None);
+                }
+            }
+            simulation.tick(&input);
+            prop_assert!(simulation.motion().velocity.length() <= 40.01, "the player is too fast at tick {tick}");
+            for id in Side::BOTH.into_iter().filter_map(|side| simulation.player.carrying.carried(side)) {
+                let body = simulation.scene.body(id).unwrap();
+                let is_inside = (body.pose.position - Vec3::Y * ROOM).abs().max_element() < ROOM + 0.02;
+                prop_assert!(body.pose.is_finite() && is_inside, "{:?} at tick {tick}, {:?}", body.pose, simulation.motion());
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The hands as panels see them, and what else a panel needs to know of one frame.
 
 use freerun_core::comfort::pointers::Hand;
+use freerun_core::fingers::FINGERTIP;
 use freerun_core::input::Side;
 use freerun_core::math::Pose;
 use freerun_core::settings::{Action, Settings};
@@ -11,9 +12,6 @@ use godot::prelude::*;
 use super::board::Face;
 use crate::convert::{ToEngine, ToGlam};
 use crate::devices::{Buttons, PhysicalInput, Trackers};
-
-/// How far the fingertip is ahead of the aim pose, in metres.
-const FINGER: f32 = 0.02;
 
 #[derive(Clone)]
 pub struct Frame {
@@ -41,7 +39,7 @@ impl Aim {
     /// `pose` is in tracking space.
     pub fn new(pose: Pose, frame: &Frame, trigger: bool, grip: bool) -> Option<Self> {
         let pose = (frame.tracking * pose.engine()).glam();
-        let tip = pose.position + pose.forward() * FINGER * frame.world_scale;
+        let tip = pose.position + pose.forward() * FINGERTIP * frame.world_scale;
         pose.is_finite().then_some(Self { tip, direction: pose.forward(), trigger, grip })
     }
 

@@ -316,6 +316,7 @@ impl FreerunPlayer {
             self.interpolation.jump_to(self.core.origin(pose.position));
         }
         self.reserve_shape_index();
+        self.grabbing.highlight.prepare();
     }
 
     /// Areas name a shape of the feet by its index, which scripts then look up on this body.

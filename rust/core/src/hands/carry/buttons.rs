@@ -1,6 +1,5 @@
 //! What the grip and the trigger do to props: pick up, let go, throw and use.
 
-use super::lift::Lift;
 use super::load::Load;
 use super::search::{self, Found};
 use super::{Carrying, GrabTarget, Release, Request, throw};
@@ -51,7 +50,7 @@ impl Carrying {
             match self.load_mut(side) {
                 Some(load)
                     if load.grips.lead == side
-                        && (is_due || load.lift.as_ref().is_some_and(Lift::may_have_new_rider)) =>
+                        && (is_due || load.lift.as_ref().is_some_and(|lift| lift.resistance.may_have_new_rider())) =>
                 {
                     load.refresh(tick, other);
                 }
@@ -142,7 +141,7 @@ impl Carrying {
             if is_far {
                 let controllers = tick.controls.hands.map(|hand| hand.grip_pose);
                 lift.pose = load.grips.target(controllers) * Pose::at(-load.grips.pivot());
-                lift.target = lift.pose;
+                (lift.follower.target, lift.is_fetched) = (lift.pose, true);
             }
         }
     }

@@ -13,6 +13,7 @@ use crate::input::Side;
 use crate::math::{ease, turn_between};
 use crate::output::{Output, PropOutput};
 use crate::tick::Tick;
+use crate::tracking::Twist;
 use crate::world::{Body, BodyId};
 
 /// The speed at which the held point closes on the hand, for each metre between them.
@@ -52,6 +53,9 @@ pub fn pull(tick: &Tick, space: TrackingSpace, id: BodyId, prop: &Prop, grips: &
         }
         let (point, motion) = (body.pose.to_world(grip.local.position), controls.motion.latest_velocity);
         let error = space.origin.to_world(goal(tick, side, &grip)) - point;
+        // The desktop's goal swings round with the view, far beyond the hand.
+        let lever = if tick.controls.desktop { controls.grip_pose.rotation * grip.offset } else { Vec3::ZERO };
+        let motion = Twist { linear: motion.at(lever), ..motion };
         let hand = motion.rotated(space.origin.rotation) / tick.time_scale().max(1.0);
         let spring = (error - hand.linear * tick.dt) * CLOSING_RATE;
         let damper = space.velocity + hand.linear - body.velocity_at(point, tick.dt);

@@ -2,11 +2,12 @@
 
 use glam::{Mat3, Quat, Vec3};
 
+use super::carrier::Carrier;
+use super::drag;
 use super::grips::{Grip, Grips, SNAP_DISTANCE};
 use super::lift::{Held, Lift};
 use super::prop::Prop;
 use super::search::{Found, arms, can_lift};
-use super::{Carrier, drag};
 use crate::input::Side;
 use crate::math::{Pose, ease};
 use crate::output::Output;
@@ -43,18 +44,18 @@ impl Load {
     pub fn join(&mut self, tick: &Tick, found: &Found, seen: Pose) {
         let taken = self.grips.first.point_id();
         self.grips.second = Some(choose_grip(tick, self.grips.lead.other(), found, seen, false, taken));
-        self.lift.iter_mut().for_each(|lift| lift.regripped = true);
+        self.lift.iter_mut().for_each(|lift| lift.follower.regripped = true);
     }
 
     /// Takes one of two hands off it. The other takes over, and may move onto the grab point that this one had.
     pub fn leave(&mut self, tick: &Tick, side: Side) {
         let (stays, Some(mut grip)) = (side.other(), self.grips.of(side.other())) else { return };
         if let Some(lift) = &mut self.lift {
-            lift.regripped = true;
+            lift.follower.regripped = true;
             grip.offset = Vec3::ZERO;
             if grip.point.is_none() {
                 let controller = tick.controls.hands[stays.index()].grip_pose;
-                grip.local.rotation = lift.target.rotation.inverse() * controller.rotation;
+                grip.local.rotation = lift.follower.target.rotation.inverse() * controller.rotation;
                 let range = tick.scaled(SNAP_DISTANCE);
                 grip = Grip::at_point(tick, stays, &self.prop, grip.local.position, range, None).unwrap_or(grip);
             }
@@ -92,9 +93,10 @@ impl Load {
     pub fn snagged_hand(&mut self, tick: &Tick, pose: Pose) -> Option<Side> {
         let strain = |(side, grip): (Side, Grip)| {
             let (pose, hand) = match &self.lift {
-                Some(lift) => {
-                    (lift.under_the_hands(&self.grips, lift.pose), tick.controls.hands[side.index()].grip_pose.position)
-                }
+                Some(lift) => (
+                    lift.follower.under_the_hands(&self.grips, lift.pose),
+                    tick.controls.hands[side.index()].grip_pose.position,
+                ),
                 None => (pose, drag::goal(tick, side, &grip)),
             };
             (side, pose.to_world(grip.local.position).distance(hand))

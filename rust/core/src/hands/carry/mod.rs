@@ -1,44 +1,44 @@
 //! Picking things up. A held prop stays a rigid body in the engine, and is only given its velocity.
 
 mod buttons;
+mod carrier;
 mod contacts;
 mod drag;
+mod drawn;
 mod ease;
+mod follow;
 mod grips;
 mod lift;
 mod load;
 mod placement;
 mod prop;
+mod release;
+mod resistance;
 mod riders;
 mod search;
 mod servo;
 mod steady;
+mod strikes;
 mod throw;
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use self::load::{Load, towards_crosshair};
+use self::carrier::CarrierWatch;
+pub use self::drawn::DrawnHand;
+use self::load::Load;
 pub use self::prop::{GrabPoint, MOST_RIDERS, Prop};
+use self::release::Release;
 pub use self::search::gaze_miss;
 use super::{FIST_RADIUS, HandBody, TrackingSpace, User};
 use crate::body::exceptions::Cause;
 use crate::character::Character;
 use crate::input::Side;
-use crate::math::{Countdown, Pose, turn_between};
+use crate::math::{Countdown, Pose};
 use crate::output::{Event, Output, PropOutput};
 use crate::tick::Tick;
 use crate::tracking::Twist;
 use crate::world::{BodyId, Capsule, Filter};
-
-/// For this many seconds after letting go, the sword stays stowed and the prop passes through the player.
-const FOLLOW_THROUGH: f32 = 0.3;
-/// A prop that leaves the hand slower than this, in m/s, has been put down and not thrown.
-const GENTLE: f32 = 2.0;
-/// The speed at which the desktop throws a light prop, in m/s.
-const TOSS_SPEED: f32 = 9.0;
-/// Tracking space has jumped if it is this many metres, or radians, from where its velocity should have taken it.
-const SMALLEST_JUMP: [f32; 2] = [0.003, 1e-3];
 
 /// What a squeeze would take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,41 +47,6 @@ pub enum GrabTarget {
     Loose(BodyId),
     /// The one that was offered with [`Carrying::offer_stored`].
     Stored(BodyId),
-}
-
-/// Where a hand is drawn while it holds something.
-#[derive(Clone, Copy, Debug)]
-pub enum DrawnHand {
-    /// At this pose of tracking space.
-    At(Pose),
-    /// At this pose of a prop that only the engine moves. Without `turns`, it keeps its controller's rotation.
-    On {
-        /// In the prop's space.
-        local: Pose,
-        /// It is on a grab point.
-        turns: bool,
-    },
-}
-
-/// How the player moves in this tick.
-struct Carrier {
-    space: TrackingSpace,
-    /// The change in the velocity of tracking space since the last tick.
-    gained: Vec3,
-    /// A move of tracking space that its velocity does not explain: a turn, a step or a teleport.
-    moved: Option<Pose>,
-    trunk: Capsule,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Release {
-    /// The player has opened their hand.
-    Opened,
-    /// The desktop's throw.
-    Tossed,
-    /// Game code has asked, or the prop is gone.
-    Dropped,
-    Snagged,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -115,8 +80,7 @@ struct HandState {
 pub struct Carrying {
     loads: ArrayVec<Load, 2>,
     hands: [HandState; 2],
-    /// Where tracking space should be in this tick, and its velocity in the last.
-    expected: Option<(Pose, Vec3)>,
+    carrier: CarrierWatch,
     /// Props that have left a hand in this tick, with their velocity relative to the player.
     thrown: ArrayVec<(BodyId, Twist), 4>,
 }
@@ -158,34 +122,6 @@ impl Carrying {
         (hand.must_drop, hand.request) = (true, None);
     }
 
-    /// Each lifted prop and its riders, with their poses in tracking space, for controllers at these poses.
-    pub fn drawn_props(&self, controllers: [Pose; 2], mut draw: impl FnMut(BodyId, Pose)) {
-        // Just out of a holster, it keeps up with the player until a tick takes it.
-        for Request { body, seen } in self.hands.iter().filter_map(|hand| hand.request) {
-            seen.into_iter().for_each(|seen| draw(body, seen));
-        }
-        for load in self.loads.iter().filter(|load| load.grips.iter().any(|(side, _)| self.keeps(side))) {
-            let Some(lift) = &load.lift else { continue };
-            let pose = lift.drawn(&load.grips, controllers);
-            draw(load.id, pose);
-            lift.riders.0.iter().for_each(|rider| draw(rider.id, pose * rider.pose));
-        }
-    }
-
-    /// `None` for a hand that holds nothing.
-    pub fn drawn_hand(&self, side: Side, controllers: [Pose; 2]) -> Option<DrawnHand> {
-        let load = self.load(side).filter(|_| self.keeps(side))?;
-        let grip = load.grips.of(side)?;
-        let Some(lift) = &load.lift else {
-            return Some(DrawnHand::On { local: grip.local, turns: grip.point.is_some() });
-        };
-        let mut pose = lift.under_the_hands(&load.grips, lift.drawn(&load.grips, controllers)) * grip.local;
-        if load.grips.locked.is_some() {
-            pose.rotation = controllers[side.index()].rotation;
-        }
-        (!lift.regripped).then_some(DrawnHand::At(pose))
-    }
-
     /// Whether this hand's sword is still put away after a throw.
     pub(crate) fn follows_through(&self, side: Side) -> bool {
         self.hands[side.index()].follow_through.is_running()
@@ -193,23 +129,13 @@ impl Carrying {
 
     /// The world has moved, and may or may not have taken the props along.
     pub(crate) fn shift(&mut self, by: Vec3) {
-        self.expected.iter_mut().for_each(|(origin, _)| origin.position += by);
+        self.carrier.shift(by);
         self.loads.iter_mut().filter_map(|load| load.lift.as_mut()).for_each(|lift| lift.detached = true);
     }
 
     /// The last part of a tick, once the player's own velocity is known.
     pub(crate) fn drive(&mut self, tick: &Tick, character: &mut Character, space: TrackingSpace, out: &mut Output) {
-        let next = Pose::at(space.velocity * tick.dt) * space.origin;
-        let (expected, last_velocity) =
-            self.expected.replace((next, space.velocity)).unwrap_or((space.origin, space.velocity));
-        let has_jumped = space.origin.position.distance(expected.position) > tick.scaled(SMALLEST_JUMP[0])
-            || turn_between(expected.rotation, space.origin.rotation).length() > SMALLEST_JUMP[1];
-        let carrier = Carrier {
-            space,
-            gained: space.velocity - last_velocity,
-            moved: has_jumped.then(|| space.origin * expected.inverse()),
-            trunk: tick.physique.capsule(character.motion.position),
-        };
+        let carrier = self.carrier.observe(tick, space, character.motion.position);
         let mut snagged = ArrayVec::<Side, 2>::new();
         for load in &mut self.loads {
             // A script may have freed it since the tick began.
@@ -254,10 +180,6 @@ impl Carrying {
         }
     }
 
-    fn keeps(&self, side: Side) -> bool {
-        !self.hands[side.index()].must_drop
-    }
-
     fn load(&self, side: Side) -> Option<&Load> {
         self.loads.iter().find(|load| load.grips.of(side).is_some())
     }
@@ -275,53 +197,6 @@ impl Carrying {
         let last = std::mem::replace(&mut self.hands[side.index()].point, now);
         for (point, held) in [(last, false), (now, true)].into_iter().filter(|_| last != now) {
             point.into_iter().for_each(|point| out.tell(Event::GrabPoint { side, point, held }));
-        }
-    }
-
-    fn let_go(&mut self, tick: &Tick, side: Side, release: Release, character: &mut Character, out: &mut Output) {
-        let Some(index) = self.loads.iter().position(|load| load.grips.of(side).is_some()) else { return };
-        let (body, hand) = (self.loads[index].id, &mut self.hands[side.index()]);
-        if hand.trigger.take().is_some_and(|value| value > 0.0) {
-            out.tell(Event::Used { side, point: hand.point, value: 0.0, pressed: false });
-        }
-        hand.releasing = None;
-        hand.released = (!self.loads[index].prop.anchored).then_some(body);
-        hand.follow_through.start(FOLLOW_THROUGH);
-        character.arbiters[side.index()].release(User::Carry);
-
-        let mut is_put_down = false;
-        if self.loads[index].grips.count() == 2 {
-            self.loads[index].leave(tick, side);
-        } else if let Some(lift) = self.loads.remove(index).lift {
-            let velocity = match release {
-                Release::Tossed => {
-                    let share = (tick.tuning.light_mass.max(1.0) / tick.body(body).mass()).sqrt().min(1.0);
-                    let direction = towards_crosshair(tick, character.origin(), lift.pose.position);
-                    Twist { linear: direction * tick.scaled(TOSS_SPEED) * share, ..Twist::ZERO }
-                }
-                _ if tick.controls.desktop => Twist::ZERO,
-                _ => lift.throw.velocity(),
-            };
-            is_put_down = release == Release::Opened && velocity.linear.length() < tick.scaled(GENTLE);
-            match (release, lift.held_back) {
-                // Game code may have given it a velocity of its own by now.
-                (Release::Dropped, _) | (Release::Snagged, None) => {}
-                (_, Some(velocity)) => {
-                    out.props.push(PropOutput {
-                        body,
-                        place_at: None,
-                        velocity,
-                        angular_velocity: Vec3::ZERO,
-                        is_lifted: false,
-                    });
-                }
-                _ => _ = self.thrown.try_push((body, velocity)),
-            }
-        }
-        Side::BOTH.into_iter().for_each(|side| self.tell_grab_point(side, out));
-        out.tell(Event::Dropped { side, body, is_put_down });
-        if release == Release::Snagged {
-            out.buzz(side, 0.6, 0.08);
         }
     }
 }

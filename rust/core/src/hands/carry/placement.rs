@@ -1,11 +1,13 @@
 //! Where a lifted prop is put when its hand jumps, as in a snap turn or a teleport: never in or behind a wall.
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::contacts::Solid;
+use super::prop::MOST_RIDERS;
 use crate::math::Pose;
 use crate::tick::Tick;
-use crate::world::{Capsule, Filter};
+use crate::world::{BodyId, Capsule, Contacts, Filter};
 
 /// The deepest overlap that a prop is put into.
 const DEEPEST: f32 = 0.005;
@@ -14,20 +16,14 @@ const SHORT: f32 = 0.1;
 
 /// The free pose nearest to `wanted` for a prop's pivot, which is `now` elsewhere. `trunk` is the player's capsule.
 pub fn free_pose(tick: &Tick, solid: &Solid, now: Pose, wanted: Pose, trunk: Capsule) -> Pose {
-    let obstacles = |pivot: Pose, motion: Vec3| {
-        let mut hits = tick.world.cast_body(solid.id, pivot * Pose::at(-solid.pivot), motion, solid.riders);
-        hits.retain(|hit| !tick.body(hit.body).is_dynamic());
-        hits
-    };
+    let obstacles = |pivot: Pose, motion: Vec3| fixed_contacts(tick, solid, pivot, motion);
     let fits = |pivot: Pose| obstacles(pivot, Vec3::ZERO).iter().all(|hit| hit.distance > -DEEPEST);
     let distance = now.position.distance(wanted.position);
     if distance < tick.scaled(SHORT) {
         return if fits(wanted) { wanted } else { now };
     }
     let inside = trunk.nearest_on_axis(wanted.position);
-    let is_walled_off =
-        tick.world.ray(inside, wanted.position, Filter::Hand).is_some_and(|hit| !tick.body(hit.body).is_dynamic());
-    if !is_walled_off && fits(wanted) {
+    if tick.world.ray(inside, wanted.position, Filter::Hand).is_none() && fits(wanted) {
         return wanted;
     }
 
@@ -42,4 +38,18 @@ pub fn free_pose(tick: &Tick, solid: &Solid, now: Pose, wanted: Pose, trunk: Cap
     let motion = wanted.position - start.position;
     let shares = obstacles(start, motion).into_iter().map(|hit| hit.distance / (-hit.normal.dot(motion)).max(1e-6));
     Pose::new(start.position + motion * shares.fold(1.0, f32::min).max(0.0), wanted.rotation)
+}
+
+/// What the prop meets that can't give way. A loose body would hide a wall behind it, so each is left out in turn.
+fn fixed_contacts(tick: &Tick, solid: &Solid, pivot: Pose, motion: Vec3) -> Contacts {
+    let mut ignored: ArrayVec<BodyId, { MOST_RIDERS + 8 }> = solid.riders.iter().copied().collect();
+    loop {
+        let mut hits = tick.world.cast_body(solid.id, pivot * Pose::at(-solid.pivot), motion, &ignored);
+        let is_loose = |id: BodyId| tick.body(id).is_dynamic() && tick.world.prop(id).is_none_or(|prop| !prop.anchored);
+        let loose = hits.iter().map(|hit| hit.body).find(|&id| is_loose(id));
+        if loose.is_none_or(|id| ignored.try_push(id).is_err()) {
+            hits.retain(|hit| Some(hit.body) != loose);
+            return hits;
+        }
+    }
 }

@@ -123,7 +123,9 @@ fn a_snagged_prop_is_dropped_and_not_flung(s: &mut Stage) {
         let trace = s.wait(1.0 / pace + 0.2);
         let dropped = trace.when(|sample| sample.heard("dropped"));
         let after = trace.after(dropped.time);
-        holds!(after.most(|sample| flat(sample.bodies[held.body].velocity).length()), < 1.0);
+        // It may tumble once it has reached the floor.
+        let falling = Trace(after.0.into_iter().take_while(|sample| held.pose(sample).position.y > 0.6).collect());
+        holds!(falling.most(|sample| flat(sample.bodies[held.body].velocity).length()), < 1.0);
         holds!(trace.least(|sample| held.pose(sample).position.z), > -2.0);
         holds!(trace.end().position.z, < -3.0);
         s.stick(0.0, 0.0);
