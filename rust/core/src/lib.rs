@@ -14,6 +14,7 @@ pub mod grapple;
 pub mod hands;
 pub mod input;
 pub mod math;
+pub mod mechanisms;
 pub mod moves;
 pub mod output;
 pub mod player;

@@ -11,6 +11,7 @@ mod first_import;
 mod groups;
 mod hands;
 mod map;
+mod mechanisms;
 mod menu;
 pub mod player;
 mod routes;

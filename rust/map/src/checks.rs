@@ -1,7 +1,7 @@
 //! Mistakes in entities' keys.
 
 use crate::classes::{Kind, Shape, Value};
-use crate::{Level, Problem, parse_color, parse_flag, parse_number, parse_vector};
+use crate::{Entity, Level, Problem, parse_color, parse_flag, parse_number, parse_vector};
 
 pub(crate) fn check_entities(level: &Level) -> Vec<Problem> {
     let mut problems = Vec::new();
@@ -29,6 +29,9 @@ pub(crate) fn check_entities(level: &Level) -> Vec<Problem> {
                 );
             }
         }
+        if entity.kind.is_movable() {
+            check_movable(entity, &mut |key, why| warn(key, format!("ignored `{key}` of {class}: {why}")));
+        }
         for (key, text) in entity.keys.iter().filter(|(_, text)| !text.trim().is_empty()) {
             let value = match key {
                 "origin" | "angles" | "mangle" => Some(&Value::Vector),
@@ -41,6 +44,29 @@ pub(crate) fn check_entities(level: &Level) -> Vec<Problem> {
         }
     }
     problems
+}
+
+fn check_movable(entity: &Entity, warn: &mut dyn FnMut(&str, &str)) {
+    let is_known = |key: &&str| entity.definition().is_some_and(|class| class.key(key).is_some());
+    for key in ["mass", "force", "friction", "spring", "detent_spacing", "detent_strength", "speed"]
+        .into_iter()
+        .filter(is_known)
+    {
+        if entity.keys.get(key).and_then(parse_number).is_some_and(|number| Some(number) != entity.amount(key)) {
+            warn(
+                key,
+                if key == "mass" { "it must be above 0, up to a million" } else { "it must be from 0 to a million" },
+            );
+        }
+    }
+    for key in ["axis", "travel"].into_iter().filter(is_known) {
+        if entity.keys.get(key).and_then(parse_vector).is_some_and(|vector| Some(vector) != entity.direction(key)) {
+            warn(key, "it has no direction");
+        }
+    }
+    if entity.kind == Kind::Hinge && entity.number("max_angle") <= entity.number("min_angle") {
+        warn("max_angle", "it must be above `min_angle`; to turn the other way, reverse `axis`");
+    }
 }
 
 /// What `text` should have been, if it is not that.

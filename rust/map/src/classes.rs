@@ -10,6 +10,11 @@ pub enum Kind {
     /// Drawn, with no collision.
     Illusion,
     Platform,
+    Button,
+    Hinge,
+    Slider,
+    /// A loose rigid body.
+    Prop,
     Trigger,
     Checkpoint,
     KillVolume,
@@ -33,6 +38,11 @@ impl Kind {
     /// Whether its brushes block the player.
     pub fn is_solid(self) -> bool {
         self != Self::Illusion && !self.is_volume()
+    }
+
+    /// Whether its brushes are a rigid body, which the player can push aside.
+    pub fn is_movable(self) -> bool {
+        matches!(self, Self::Button | Self::Hinge | Self::Slider | Self::Prop)
     }
 
     /// Whether its brushes are an unseen region that notices bodies.
@@ -124,7 +134,8 @@ impl Key {
 }
 
 pub fn built_in() -> &'static [Class] {
-    static CLASSES: LazyLock<Vec<Class>> = LazyLock::new(|| [solids(), volumes(), points(), lights()].concat());
+    static CLASSES: LazyLock<Vec<Class>> =
+        LazyLock::new(|| [solids(), mechanisms(), volumes(), points(), lights()].concat());
     &CLASSES
 }
 
@@ -174,6 +185,57 @@ fn solids() -> Vec<Class> {
         illusion("func_illusionary"),
         illusion("func_detail_illusionary"),
         class("func_platform", Kind::Platform, "A moving platform", [surface_keys(PLAIN), platform_keys].concat()),
+    ]
+}
+
+/// Their names are Freerun's own, since Quake's maps are full of `func_door`s and `func_button`s with other keys.
+fn mechanisms() -> Vec<Class> {
+    let number = |name, default, help: &str| Key::new(name, Value::Number, default, help);
+    let class = |name, kind, help, mass, keys: Vec<Key>| {
+        let keys = [surface_keys(["0", "1", "0"]), vec![number("mass", mass, "In kilograms")], keys].concat();
+        Class::new(name, kind, Shape::Brushes, help, keys)
+    };
+    let locked = || Key::new("locked", Value::Flag, "0", "Hands and props can't move it");
+    let ranged = |unit: &str, [friction, detent_strength, speed]: [&'static str; 3]| {
+        let actions = [("move", "Moves to its other end"), ("unlock", "Unlocks")];
+        let actions = actions.map(|(value, label)| (value.into(), label.into())).to_vec();
+        vec![
+            Key::target("What to trigger at its far end; add target2 and so on for more"),
+            Key::new("on_trigger", Value::Choice(actions), "move", "What it does when it is triggered"),
+            locked(),
+            number("value", "0", &format!("Where it starts, in {unit} from where it is drawn")),
+            number("friction", friction, &format!("How quickly it slows, in {unit} a second squared")),
+            number(
+                "spring",
+                "0",
+                &format!("How hard it is pulled back to where it is drawn, in {unit} a second squared"),
+            ),
+            number("detent_spacing", "0", &format!("It settles at multiples of this many {unit}")),
+            number("detent_strength", detent_strength, &format!("How hard those hold, in {unit} a second squared")),
+            number("speed", speed, &format!("How fast a trigger moves it, in {unit} a second")),
+            Key::new("gravity", Value::Flag, "0", "Its weight moves it"),
+        ]
+    };
+    let button = vec![
+        Key::new("travel", Value::Vector, "0 0 -1", "How far it is pushed in, in map units"),
+        number("force", "4", "The push that it takes, in newtons"),
+        Key::target("What to trigger at each press; add target2 and so on for more"),
+        locked(),
+    ];
+    let hinge = vec![
+        Key::new("axis", Value::Vector, "0 0 1", "It turns anticlockwise about this line through its origin brush"),
+        number("min_angle", "0", "Its near end, in degrees from where it is drawn"),
+        number("max_angle", "90", "Its far end; a wheel may have many turns"),
+    ];
+    let hinge = [hinge, ranged("degrees", ["180", "2000", "90"])].concat();
+    let slider = vec![Key::new("travel", Value::Vector, "12 0 0", "How far it opens, in map units")];
+    let slider = [slider, ranged("map units", ["96", "320", "16"])].concat();
+    let prop = vec![Key::new("group", Value::Text, "", "A node group to put it in, such as a socket's filter")];
+    vec![
+        class("freerun_button", Kind::Button, "A push button or a pressure plate", "0.5", button),
+        class("freerun_hinge", Kind::Hinge, "A door, a lever or a wheel", "10", hinge),
+        class("freerun_slider", Kind::Slider, "A drawer, a bolt or a sliding door", "5", slider),
+        class("freerun_prop", Kind::Prop, "A loose thing to push, carry and throw", "1", prop),
     ]
 }
 

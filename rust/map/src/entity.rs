@@ -105,6 +105,17 @@ impl Entity {
         self.value(key, parse_number)
     }
 
+    /// A number from 0 to a million. A `mass` can't be 0.
+    pub fn amount(&self, key: &str) -> Option<f64> {
+        let least = if key == "mass" { 1e-3 } else { 0.0 };
+        self.value(key, |text| parse_number(text).filter(|number| (least..=1e6).contains(number)))
+    }
+
+    /// A vector that is not zero, in the map's axes and units.
+    pub fn direction(&self, key: &str) -> Option<DVec3> {
+        self.value(key, |text| parse_vector(text).filter(|vector| vector.length() > 1e-6))
+    }
+
     pub fn flag(&self, key: &str) -> Option<bool> {
         self.value(key, parse_flag)
     }

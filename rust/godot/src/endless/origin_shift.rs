@@ -120,11 +120,12 @@ fn move_branch(mut node: Gd<Node3D>, by: Vector3, players: &Array<Gd<Node>>) {
     let position = node.get_global_position();
     node.set_global_position(position + by);
     riders.into_iter().for_each(|(position, mut player)| player.set_global_position(position));
-    colliders.into_iter().for_each(|mut collider| collider.force_update_transform());
+    colliders.iter().cloned().for_each(|mut collider| collider.force_update_transform());
     node.reset_physics_interpolation();
 
     for (body, transform) in kinematic {
         server.body_set_state(body, BodyState::TRANSFORM, &transform.translated(by).to_variant());
         server.body_set_mode(body, BodyMode::KINEMATIC);
     }
+    colliders.iter().for_each(crate::mechanisms::after_shift);
 }

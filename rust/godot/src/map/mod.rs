@@ -8,6 +8,7 @@ mod geometry;
 pub mod importer;
 mod lights;
 mod materials;
+mod mechanisms;
 mod nearby;
 mod platform;
 mod properties;

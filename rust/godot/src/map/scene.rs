@@ -11,13 +11,13 @@ use godot::classes::{Area3D, CollisionObject3D, Marker3D, Os, StaticBody3D};
 use godot::prelude::*;
 
 use super::geometry::{Shapes, add_meshes, vector};
-use super::lights;
 use super::materials::Materials;
 use super::platform::FreerunPlatform;
 use super::properties::{self, Property};
 use super::settings::{Collision, FreerunMapSettings};
 use super::texture_folders::TextureFolders;
 use super::trigger::{Effect, FreerunTrigger};
+use super::{lights, mechanisms};
 use crate::convert::ToEngine;
 use crate::groups;
 
@@ -100,7 +100,8 @@ impl<'a> SceneBuilder<'a> {
         node.set_name(&self.unique_name(entity));
         node.set_position(vector(entity.position));
         if entity.bounds().is_some() {
-            self.add_geometry(entity, &mut node);
+            let moving_part = properties.is_none().then(|| mechanisms::moving_part(entity, &node)).flatten();
+            self.add_geometry(entity, &mut moving_part.unwrap_or_else(|| node.clone()));
         } else if entity.kind != Kind::World {
             node.set_quaternion(entity.rotation.as_quat().normalize().engine());
         }
@@ -140,6 +141,7 @@ impl<'a> SceneBuilder<'a> {
             Kind::Trigger => trigger(Effect::Nothing),
             Kind::Checkpoint => trigger(Effect::Checkpoint),
             Kind::KillVolume => trigger(Effect::Respawn),
+            Kind::Button | Kind::Hinge | Kind::Slider | Kind::Prop => mechanisms::build(entity, self.level.space),
             Kind::Platform => {
                 let autostart = entity.flag("autostart").unwrap_or_default();
                 FreerunPlatform::create(&Trip::of(entity, self.level), autostart).upcast()
@@ -204,6 +206,9 @@ impl<'a> SceneBuilder<'a> {
                 trigger.bind_mut().respawn_point = point;
             }
             trigger.bind_mut().targets = targets.collect();
+        } else {
+            let targets = entity.targets();
+            mechanisms::link(node, targets.iter().flat_map(|(_, name)| paths(name)).take(MAX_TARGETS));
         }
     }
 

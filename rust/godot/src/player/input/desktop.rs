@@ -14,6 +14,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use crate::devices::{Buttons, Desk, Reason, real_frame_seconds};
+use crate::mechanisms::DesktopPress;
 use crate::support::{in_editor, warnings};
 
 const MOUSE_RADIANS_PER_PIXEL: f32 = 0.0025;
@@ -91,6 +92,7 @@ pub struct DesktopPlay {
     /// The rig's keys follow the same rules as a game's actions. It needs them before the core has seen the tick.
     actions: ActionStates,
     was_in_menu: bool,
+    presses: [DesktopPress; 2],
 }
 
 impl DesktopPlay {
@@ -126,6 +128,9 @@ impl DesktopPlay {
             let keys = Vec2::new(key(Action::Right) - key(Action::Left), key(Action::Forward) - key(Action::Back));
             let push = keys + link.desk.state().sticks[usize::from(settings.swap_sticks)];
             frame.move_stick = if crouching { push.clamp_length_max(SNEAK) } else { push };
+        }
+        for (press, grip) in self.presses.iter_mut().zip([Action::GripLeft, Action::GripRight]) {
+            press.tick(link.id, self.actions.get(grip).button);
         }
         self.rig.advance(slashing, crouching, real_dt);
         self.rig.pose(settings, frame);
