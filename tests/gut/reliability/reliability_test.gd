@@ -74,11 +74,23 @@ func clear():
 func find(name):
 	if ClassDB.is_parent_class(name, &"Node"):
 		if scene.find_children("*", name, true, false).is_empty():
-			(player if name == &"FreerunMove" else scene).add_child(ClassDB.instantiate(name))
+			(player if name == &"FreerunMove" else scene).add_child(_new_node(name))
 		return scene.find_children("*", name, true, false)[0]
 	var held = [player.tuning, player.settings, scene.get_node("Waves").difficulty]
 	held = held.filter(func(resource): return resource.is_class(name))
 	return held[0] if held else ClassDB.instantiate(name)
+
+
+## A mechanism gets its body, clear of everything else.
+func _new_node(name):
+	var node = ClassDB.instantiate(name)
+	if node.has_method("get_ratio"):
+		var body = RigidBody3D.new()
+		body.add_child(CollisionShape3D.new())
+		body.get_child(0).shape = SphereShape3D.new()
+		node.add_child(body)
+		node.position = Vector3(2 * scene.get_child_count(), 20, 0)
+	return node
 
 
 func ticks(count):

@@ -19,6 +19,16 @@ var causes = {
 	"FreerunHand.hit": slash,
 	"FreerunHand.button_pressed": click_a_claimed_trigger,
 	"FreerunHand.button_released": click_a_claimed_trigger,
+	"FreerunButton.pressed": func(): find(&"FreerunButton").press(),
+	"FreerunButton.released": func(): find(&"FreerunButton").press(),
+	"FreerunHinge.value_changed": work.bind(&"FreerunHinge", 0.5, 1.0),
+	"FreerunHinge.min_reached": work.bind(&"FreerunHinge", 0.1, 0.0),
+	"FreerunHinge.max_reached": work.bind(&"FreerunHinge", 0.9, 1.0),
+	"FreerunHinge.detent_reached": work.bind(&"FreerunHinge", 0.1, 0.0),
+	"FreerunSlider.value_changed": work.bind(&"FreerunSlider", 0.5, 1.0),
+	"FreerunSlider.min_reached": work.bind(&"FreerunSlider", 0.1, 0.0),
+	"FreerunSlider.max_reached": work.bind(&"FreerunSlider", 0.9, 1.0),
+	"FreerunSlider.detent_reached": work.bind(&"FreerunSlider", 0.1, 0.0),
 	"FreerunMenu.opened": open_and_close,
 	"FreerunMenu.closed": open_and_close,
 	"FreerunOriginShift.shifted": func(): find(&"FreerunOriginShift").shift(Vector3.RIGHT),
@@ -106,7 +116,7 @@ func test_hidden_nodes_are_made_anew_when_freed():
 	for name in subjects(&"Node"):
 		var owner_node = find(name)
 		for node in owner_node.get_children(true):
-			if not node in owner_node.get_children():
+			if is_instance_valid(node) and not node in owner_node.get_children():
 				trace("free a hidden node of " + name)
 				node.free()
 				freed += 1
@@ -312,6 +322,13 @@ func slash():
 		var hand = Transform3D(Basis(Vector3.RIGHT, -0.8), Vector3(-0.2, height, -0.2))
 		inputs.append({"head": head, "left_hand": hand})
 	perform(inputs)
+
+
+func work(name, from, to):
+	var mechanism = find(name)
+	mechanism.detent_spacing = mechanism.max_value
+	mechanism.value = from * mechanism.max_value
+	mechanism.move_to(to * mechanism.max_value)
 
 
 func open_and_close():

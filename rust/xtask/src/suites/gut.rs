@@ -19,10 +19,15 @@ use crate::{extension, gut};
 const FOLDER: &str = "tests/gut";
 const REPORTER: &str = "tests/tools/gut_report.gd";
 /// These run again on Godot Physics, in a project that holds only them, GUT and the addon.
-const ON_BOTH_ENGINES: [&str; 3] =
-    ["tests/gut/map/test_platform.gd", "tests/gut/player/test_moves.gd", "tests/gut/player/test_neighbours.gd"];
+const ON_BOTH_ENGINES: [&str; 5] = [
+    "tests/gut/map/test_platform.gd",
+    "tests/gut/mechanisms/test_mechanisms.gd",
+    "tests/gut/mechanisms/test_worked.gd",
+    "tests/gut/player/test_moves.gd",
+    "tests/gut/player/test_neighbours.gd",
+];
 /// What they extend.
-const THEIR_BASE: &str = "tests/gut/player/player_test.gd";
+const THEIR_BASES: [&str; 2] = ["tests/gut/mechanisms/mechanism_test.gd", "tests/gut/player/player_test.gd"];
 
 /// What `tests/tools/gut_report.gd` writes.
 #[derive(Deserialize, Default)]
@@ -70,7 +75,7 @@ fn godot_physics_project(workspace: &Workspace) -> Result<PathBuf> {
     let (root, folder) = (&workspace.root, workspace.scratch("gut-godot-physics")?);
     extension::copy_addon(root, &root.join(project::ADDON).join(extension::library_in_addon()), &folder)?;
     project::copy_folder(&root.join(gut::ADDON), &folder.join(gut::ADDON))?;
-    for file in ON_BOTH_ENGINES.into_iter().chain([THEIR_BASE, REPORTER]) {
+    for file in ON_BOTH_ENGINES.into_iter().chain(THEIR_BASES).chain([REPORTER]) {
         fs::create_dir_all(folder.join(file).with_file_name(""))?;
         fs::copy(root.join(file), folder.join(file))?;
     }
