@@ -35,10 +35,10 @@ func _ready() -> void:
 	await game.mode_entered
 	if game.mode is Hub:
 		begin("enter the arch", 20.0)
-		var arch := game.mode.entity("portal_" + _mode_name).global_position
-		await run_to(arch + Vector3.BACK * 3.0)
+		var arch := game.mode.entity("portal_" + _mode_name).global_transform
+		await run_to(arch * (Vector3.FORWARD * 3.0))
 		while player.blackout == 0.0:
-			await steer(arch + Vector3.FORWARD)
+			await steer(arch * Vector3.BACK)
 		body.wish = Vector3.ZERO
 		begin("load", INF)
 		await game.mode_entered

@@ -21,6 +21,10 @@ var aims: Array = [null, null]
 var reaches: Array[Vector3] = [HAND_AT_REST, HAND_AT_REST]
 ## The right arm cuts from side to side.
 var is_slashing := false
+## A hand turns as a whole to what it aims at, as it must to aim something that it holds.
+var has_stiff_wrists := false
+## How far the hands shake, in metres.
+var tremor := 0.0
 var seconds := 0.0
 
 var _player: FreerunPlayer
@@ -29,6 +33,7 @@ var _hands: Array[XRControllerTracker] = [XRControllerTracker.new(), XRControlle
 var _eyes := Transform3D(Basis(), Vector3.UP * EYE_HEIGHT)
 var _look := Vector2.ZERO
 var _slash := 0.0
+var _wrists: Array[Basis] = [Basis(), Basis()]
 
 
 func _init(player: FreerunPlayer) -> void:
@@ -67,11 +72,28 @@ func _physics_process(delta: float) -> void:
 	_slash = move_toward(_slash, float(is_slashing), 6.0 * delta)
 	for side: int in [LEFT, RIGHT]:
 		var grip := body * _grip_pose(side)
+		var phase := seconds + side
+		grip.origin += Vector3(sin(phase * 53.0), sin(phase * 61.0), sin(phase * 47.0)) * tremor
+		if has_stiff_wrists:
+			var wanted := body.basis
+			if aims[side] != null:
+				wanted = Basis.looking_at(to_room * (aims[side] as Vector3) - grip.origin)
+			_wrists[side] = _wrists[side].slerp(wanted, 2.0 * follow).orthonormalized()
+			grip.basis = _wrists[side]
 		_put(_hands[side], "grip", grip)
-		if aims[side] == null:
+		if has_stiff_wrists:
+			_put(_hands[side], "aim", grip)
+		elif aims[side] == null:
 			_put(_hands[side], "aim", Transform3D(_eyes.basis, grip.origin))
 		else:
 			_put(_hands[side], "aim", grip.looking_at(to_room * (aims[side] as Vector3)))
+
+
+## What `reaches` must be for that hand to be at a point of the world.
+func reach_to(side: int, point: Vector3) -> Vector3:
+	var in_room := _eyes * (_player.get_head_transform().affine_inverse() * point)
+	var from_eyes := (in_room - _eyes.origin) * Basis(Vector3.UP, _look.y)
+	return from_eyes * Vector3(1.0 if side == RIGHT else -1.0, 1.0, 1.0)
 
 
 ## `input` is an action of Godot's default OpenXR map.

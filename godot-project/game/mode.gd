@@ -1,6 +1,6 @@
 class_name Mode
 extends Node3D
-## What the hub and the three modes share. A map's entities are children of `level`, by targetname.
+## What the hub and the modes share. A map's entities are children of `level`, by targetname.
 
 ## The title of the game's own tab in the menu.
 const TAB := "Game"

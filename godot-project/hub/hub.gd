@@ -7,6 +7,7 @@ const DESTINATIONS: Dictionary[String, Color] = {
 	"gate": Color("ff7a4d"),
 	"course": Color("4cc3e8"),
 	"forest": Color("93d15c"),
+	"workshop": Color("f2c14e"),
 }
 
 

@@ -29,7 +29,7 @@ pub(crate) fn check_entities(level: &Level) -> Vec<Problem> {
                 );
             }
         }
-        if entity.kind.is_movable() {
+        if entity.kind.is_movable() || entity.kind == Kind::Socket {
             check_movable(entity, &mut |key, why| warn(key, format!("ignored `{key}` of {class}: {why}")));
         }
         for (key, text) in entity.keys.iter().filter(|(_, text)| !text.trim().is_empty()) {
@@ -48,7 +48,7 @@ pub(crate) fn check_entities(level: &Level) -> Vec<Problem> {
 
 fn check_movable(entity: &Entity, warn: &mut dyn FnMut(&str, &str)) {
     let is_known = |key: &&str| entity.definition().is_some_and(|class| class.key(key).is_some());
-    for key in ["mass", "force", "friction", "spring", "detent_spacing", "detent_strength", "speed"]
+    for key in ["mass", "force", "friction", "spring", "detent_spacing", "detent_strength", "speed", "radius"]
         .into_iter()
         .filter(is_known)
     {

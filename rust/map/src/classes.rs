@@ -15,6 +15,7 @@ pub enum Kind {
     Slider,
     /// A loose rigid body.
     Prop,
+    Socket,
     Trigger,
     Checkpoint,
     KillVolume,
@@ -231,11 +232,19 @@ fn mechanisms() -> Vec<Class> {
     let slider = vec![Key::new("travel", Value::Vector, "12 0 0", "How far it opens, in map units")];
     let slider = [slider, ranged("map units", ["96", "320", "16"])].concat();
     let prop = vec![Key::new("group", Value::Text, "", "A node group to put it in, such as a socket's filter")];
+    let socket = vec![
+        Key::targetname(),
+        Key::new("group", Value::Text, "", "It takes only props of this group"),
+        number("radius", "6.4", "How near a prop must come, in map units"),
+        Key::new("angles", Value::Vector, "0 180 0", "The prop's pitch, yaw and roll; 0 180 0 is as it is drawn"),
+        Key::target("What to trigger when it is filled; add target2 and so on for more"),
+    ];
     vec![
         class("freerun_button", Kind::Button, "A push button or a pressure plate", "0.5", button),
         class("freerun_hinge", Kind::Hinge, "A door, a lever or a wheel", "10", hinge),
         class("freerun_slider", Kind::Slider, "A drawer, a bolt or a sliding door", "5", slider),
         class("freerun_prop", Kind::Prop, "A loose thing to push, carry and throw", "1", prop),
+        Class::new("freerun_socket", Kind::Socket, Shape::small_box([96, 224, 224]), "Keeps a prop that is let go near it", socket),
     ]
 }
 

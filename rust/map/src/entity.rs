@@ -129,9 +129,11 @@ impl Entity {
 
 fn rotation(keys: &Keys) -> DQuat {
     let is_light = keys.class().starts_with("light");
+    // An unturned socket keeps its prop as that was drawn.
+    let unturned = if keys.class().eq_ignore_ascii_case("freerun_socket") { 180.0 } else { 0.0 };
     let vector = |key| keys.get(key).and_then(parse_vector);
     let aim = vector("mangle").filter(|_| is_light).map(|aim| DVec3::new(-aim.y, aim.x, aim.z));
-    let from_angle = || match keys.get("angle").and_then(parse_number).unwrap_or(0.0) {
+    let from_angle = || match keys.get("angle").and_then(parse_number).unwrap_or(unturned) {
         -1.0 if !is_light => DVec3::new(-90.0, 0.0, 0.0),
         -2.0 if !is_light => DVec3::new(90.0, 0.0, 0.0),
         yaw => DVec3::new(0.0, yaw, 0.0),

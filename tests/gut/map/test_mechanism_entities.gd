@@ -44,6 +44,23 @@ func test_a_prop_has_its_mass_and_group_and_falls():
 	assert_lt(crate.position.y, 0.9)
 
 
+func test_a_socket_takes_its_own_kind_of_prop_and_triggers_its_target():
+	var keys = {"targetname": "slot", "group": "keys", "target": "door", "origin": "0 0 -99"}
+	var text = MapText.entity("freerun_socket", keys.merged({"radius": "8"}))
+	var door_keys = {"targetname": "door", "locked": "1", "on_trigger": "unlock"}
+	text += MapText.entity("freerun_hinge", door_keys, brush(Vector3.ONE * 99, Vector3.ONE * 120))
+	text += MapText.entity("freerun_prop", {"targetname": "key", "group": "keys"}, MapText.cube(PLAIN))
+	var packed = PackedScene.new()
+	packed.pack(build(text))
+	var level = add_child_autofree(packed.instantiate())
+	var key = level.get_node("key")
+	assert_eq([level.get_node("slot").filter_group, level.get_node("slot").radius], [&"keys", 0.25])
+	assert_true(level.get_node("slot").insert(key))
+	await wait_physics_frames(2)
+	assert_false(level.get_node("door").locked)
+	assert_true(key.global_basis.is_equal_approx(Basis()))
+
+
 func test_impossible_keys_are_reported_and_take_their_defaults():
 	var keys = {"targetname": "door", "mass": "0", "axis": "0 0 0", "friction": "-1"}
 	var door = build(MapText.entity("freerun_hinge", keys, MapText.cube(PLAIN))).get_node("door")

@@ -118,6 +118,124 @@ func test_the_desktops_grip_key_holds_in_the_button_in_view():
 	assert_eq(heard, ["pressed", "released"])
 
 
+func take(mechanism, point):
+	bare_hands()
+	await move(point, 0.4)
+	grip = true
+	await move(point, 0.15)
+	assert_eq(player.get_hand(1).get_grabbed(), mechanism.get_body())
+	pulses[1].clear()
+
+
+func test_a_shaking_hand_pulls_a_drawer_out_and_leaves_it_half_open():
+	var drawer = add_drawer({}, Vector3(0.2, 1, -1.1))
+	await take(drawer, Vector3(0.2, 1, -0.85))
+	await move(Vector3(0.25, 1.05, -0.44), 0.8, 0.003)
+	await move(hand.origin, 0.5, 0.003)
+	assert_eq(heard, ["max_reached"])
+	assert_eq([pulses[0].size(), pulses[1].size()], [0, 1])
+	await move(Vector3(0.2, 1, -0.65), 0.5)
+	await move(hand.origin, 0.2)
+	grip = false
+	await move(Vector3(0.2, 1.3, -0.3), 0.5)
+	assert_almost_eq(drawer.value, 0.2, 0.015)
+
+
+func test_a_hand_cranks_a_wheel_through_all_its_turns_and_feels_each_detent():
+	var wheel = add_wheel({"detent_spacing": 90.0}, Vector3(0.1, 1.3, -0.7))
+	var rim = func(share):
+		return wheel.position + Vector3(0, 0.2, 0.07).rotated(Vector3.BACK, share * 6.1 * PI)
+	await take(wheel, rim.call(0.0))
+	await follow(rim, 3.5, 0.002)
+	assert_eq(wheel.value, 1080.0)
+	assert_eq(heard, range(1, 13).map(func(count): return count * 90.0) + ["max_reached"])
+	assert_eq(pulses[1].size(), 13)
+
+
+func test_a_door_follows_the_hand_on_a_moving_platform_and_through_an_origin_shift():
+	var shift = FreerunOriginShift.new()
+	level.add_child(shift)
+	var deck = add_box(Vector3(0, 0.05, 0), Vector3(8, 0.1, 8), AnimatableBody3D.new())
+	deck.reparent(shift)
+	var door = add_door({}, Vector3(-0.5, 0.06, -0.7), deck)
+	player.teleport(Transform3D(Basis(), Vector3(0, 0.1, 0)))
+	await move(hand.origin, 0.1)
+	var handle = func(share):
+		return door.to_global(Vector3(0.8, 1.1, 0.08).rotated(Vector3.UP, share * deg_to_rad(40)))
+	await take(door, handle.call(0.0))
+	for tick in 120:
+		deck.position.x += minf(tick * 0.05, 4.0) / 90
+		if tick == 100:
+			shift.shift.call_deferred(Vector3(64, 0, 0))
+		await hold(handle.call(smoothstep(0, 110, tick)))
+	assert_eq(player.get_hand(1).get_grabbed(), door.get_body())
+	assert_almost_eq(door.value, 40.0, 3.0)
+
+
+func test_no_yank_tears_one_off_or_opens_its_lock():
+	var makers = [
+		add_door.bind({}, Vector3(-0.6, 0, -0.6)),
+		add_door.bind({"locked": true}, Vector3(-0.6, 0, -0.6)),
+		add_drawer.bind({}, Vector3(0.2, 1.2, -0.78)),
+		add_drawer.bind({"locked": true}, Vector3(0.2, 1.2, -0.78)),
+		add_wheel.bind({"max_value": 30.0}, Vector3(0, 1.2, -0.6)),
+	]
+	var start = Vector3(0.2, 1.2, -0.52)
+	for make in makers:
+		var mechanism = make.call()
+		await take(mechanism, start)
+		var worst = 0.0
+		for way in [Vector3.UP, Vector3.RIGHT, Vector3.BACK, Vector3.DOWN, Vector3(-1, 1, -1)]:
+			for tick in 16:
+				await hold(start + way.normalized() * 0.3 * sin(tick * PI / 15) ** 2)
+				worst = maxf(worst, stray(mechanism))
+		await move(start + Vector3(0.6, 0.6, 0.3), 0.15)
+		for tick in 45:
+			await hold(hand.origin)
+			worst = maxf(worst, stray(mechanism))
+		gut.p("%s strayed %.1f mm" % [mechanism.get_class(), worst * 1000.0])
+		assert_lt(worst, 0.015)
+		assert_null(player.get_hand(1).get_grabbed(), "the hand slips off")
+		assert_true(mechanism.value == 0.0 or not mechanism.locked)
+		grip = false
+		mechanism.free()
+		await move(Vector3(0.2, 1.3, -0.1), 0.2)
+
+
+func test_a_button_is_not_grabbed_and_clicks_in_the_hand_that_presses_it_with_a_prop():
+	bare_hands()
+	var button = add_button({}, Vector3(0.2, 1, -0.6))
+	await move(Vector3(0.2, 1.09, -0.6), 0.3)
+	grip = true
+	await move(Vector3(0.2, 1.35, -0.6), 0.3)
+	assert_null(player.get_hand(1).get_grabbed())
+	var prop = add_prop(Vector3(0.2, 1.22, -0.6), 1.0)
+	assert_true(player.get_hand(1).grab(prop))
+	await move(hand.origin, 0.3)
+	await move(hand.origin + Vector3.DOWN * 0.15, 0.5)
+	assert_eq(heard, ["pressed"])
+	assert_eq(pulses[1].filter(func(time): return is_equal_approx(time, 0.025)).size(), 1)
+
+
+func test_the_desktop_drags_a_drawer_by_stepping_back_and_a_door_by_stepping_forward():
+	var eyes = player.settings.eye_height
+	for make in [add_drawer.bind({}, Vector3(0, eyes, -1.7)), add_door.bind({}, Vector3(-0.7, 0, -1.5))]:
+		var mechanism = make.call()
+		player.teleport(Transform3D())
+		await ticks(10)
+		key(KEY_SHIFT, true)
+		await ticks(10)
+		assert_eq(player.get_hand(1).get_grabbed(), mechanism.get_body())
+		player.inject_input({"move": Vector2(0, -0.3 if mechanism is FreerunSlider else 0.3)})
+		await seconds(0.6)
+		player.inject_input({})
+		key(KEY_SHIFT, false)
+		await ticks(10)
+		assert_gt(mechanism.get_ratio(), 0.3)
+		assert_null(player.get_hand(1).get_grabbed())
+		mechanism.free()
+
+
 func key(code, is_down):
 	var event = InputEventKey.new()
 	event.physical_keycode = code

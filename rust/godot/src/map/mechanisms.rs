@@ -1,11 +1,13 @@
-//! The entities that are rigid bodies: buttons, hinges, sliders and props.
+//! The entities that are rigid bodies: buttons, hinges, sliders and props, and the sockets that keep props.
 
 use freerun_map::classes::Kind;
 use freerun_map::{Entity, Space};
 use godot::classes::RigidBody3D;
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use super::geometry::vector;
+use crate::grab::FreerunSocket;
 use crate::mechanisms::{FreerunButton, FreerunHinge, FreerunSlider};
 use crate::support::child;
 
@@ -54,12 +56,19 @@ pub fn build(entity: &Entity, space: Space) -> Gd<Node3D> {
     frame
 }
 
+pub fn socket(entity: &Entity, space: Space) -> Gd<Node3D> {
+    let mut socket = FreerunSocket::new_alloc();
+    socket.set("filter_group", &StringName::from(entity.keys.get("group").unwrap_or_default()).to_variant());
+    socket.set("radius", &space.length(entity.amount("radius").unwrap_or_default()).to_variant());
+    socket.upcast()
+}
+
 /// The body that takes the brushes of a mechanism that [`build`] has made.
 pub fn moving_part(entity: &Entity, node: &Gd<Node3D>) -> Option<Gd<Node3D>> {
     entity.kind.is_movable().then(|| child::<RigidBody3D>(&node.clone().upcast()))?.map(Gd::upcast)
 }
 
-/// Gives `node` its targets, if it is a mechanism.
+/// Gives `node` its targets, if it is a mechanism or a socket.
 pub fn link(node: &Gd<Node3D>, targets: impl Iterator<Item = NodePath>) {
     if let Ok(mut button) = node.clone().try_cast::<FreerunButton>() {
         button.bind_mut().targets = targets.collect();
@@ -67,5 +76,12 @@ pub fn link(node: &Gd<Node3D>, targets: impl Iterator<Item = NodePath>) {
         hinge.bind_mut().targets = targets.collect();
     } else if let Ok(mut slider) = node.clone().try_cast::<FreerunSlider>() {
         slider.bind_mut().targets = targets.collect();
+    } else if let Ok(mut socket) = node.clone().try_cast::<FreerunSocket>() {
+        for target in targets.filter_map(|path| node.get_node_or_null(&path)) {
+            let trigger = target.callable("trigger").unbind(1);
+            if target.has_method("trigger") && !socket.is_connected("inserted", &trigger) {
+                socket.connect_flags("inserted", &trigger, ConnectFlags::PERSIST);
+            }
+        }
     }
 }

@@ -134,6 +134,7 @@ impl<'a> SceneBuilder<'a> {
             Kind::RouteNode => return None,
             Kind::World | Kind::Illusion => Node3D::new_alloc(),
             Kind::OmniLight | Kind::SpotLight | Kind::Sun => lights::light(entity, self.level.space),
+            Kind::Socket => mechanisms::socket(entity, self.level.space),
             Kind::PlayerStart | Kind::Marker => Marker3D::new_alloc().upcast(),
             _ if entity.bounds().is_none() => Marker3D::new_alloc().upcast(),
             Kind::Solid | Kind::Unknown => StaticBody3D::new_alloc().upcast(),

@@ -7,9 +7,9 @@ use super::haptics::Pulse;
 use super::node::{self, Mechanism, Shiftable};
 use super::rig::Rig;
 use crate::deferred::{Emitter, EventQueue, emit_signal};
+use crate::groups;
 use crate::support::name;
 
-const NO_GRAB: &str = "freerun_no_grab";
 /// [`FreerunButton::press`] pushes for this long, with a force that could cover the travel in a tenth of it.
 const PUSH_SECONDS: f32 = 0.2;
 
@@ -154,7 +154,7 @@ impl Mechanism for FreerunButton {
 
     fn observe(&mut self, depth: f32, dt: f32) {
         if let Some(mut body) = self.rig.as_ref().and_then(|rig| rig.body()) {
-            body.add_to_group(name!(NO_GRAB));
+            body.add_to_group(name!(groups::NO_GRAB));
         }
         self.depth = depth;
         if self.push_seconds > 0.0 {

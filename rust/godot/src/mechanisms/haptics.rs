@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::clearance::bodies_near;
 use crate::convert::ToGlam;
-use crate::hands::FreerunHand;
+use crate::hands::{FreerunHand, hands_holding};
 
 /// A hand or its blade is pushing the body if it is this near, in metres.
 const TOUCH: f32 = 0.04;
@@ -31,7 +31,7 @@ impl Pulse {
             bodies_near(body, body.get_global_transform().glam(), TOUCH).into_iter().filter_map(|(_, node)| node);
         let mut hands: Vec<Gd<FreerunHand>> = Vec::new();
         for node in near.chain([body.clone().upcast()]) {
-            for hand in node.try_cast().map_or_else(|_| Vec::new(), |hand| vec![hand]) {
+            for hand in node.try_cast().map_or_else(|node| hands_holding(&node), |hand| vec![hand]) {
                 if !hands.contains(&hand) {
                     hands.push(hand);
                 }

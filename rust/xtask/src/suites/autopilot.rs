@@ -1,6 +1,7 @@
 //! The demo's autopilots, each of which must win its mode.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -9,25 +10,58 @@ use freerun_harness::project;
 
 use super::Run;
 use super::summary::Outcome;
+use crate::extension;
+use crate::soak::Physics;
+use crate::workspace::Workspace;
 
-const MODES: [&str; 3] = ["gate", "course", "forest"];
+/// Those that the first release has too.
+pub const FIRST_MODES: [&str; 3] = ["gate", "course", "forest"];
+/// It leans on joints and contacts, in which the engines differ, so it is played on both.
+const WORKSHOP: &str = "workshop";
 const LIMIT: Duration = Duration::from_secs(600);
 
-pub fn run(run: &Run) -> Result<Outcome> {
-    Ok(play_all(&run.engine()?.program, &run.workspace.root, run.filter))
+/// One game for an autopilot to win.
+pub struct Game<'a> {
+    pub name: &'a str,
+    pub mode: &'a str,
+    /// The demo's project.
+    pub root: &'a Path,
 }
 
-/// Plays each mode whose name holds `filter`, in the demo whose project is at `root`.
-pub fn play_all(godot: &Path, root: &Path, filter: Option<&str>) -> Outcome {
+pub fn run(run: &Run) -> Result<Outcome> {
+    let (godot, root) = (&run.engine()?.program, &run.workspace.root);
+    let other_root = on_godot_physics(run.workspace)?;
+    let games = FIRST_MODES.into_iter().chain([WORKSHOP]).map(|mode| Game { name: mode, mode, root });
+    let again = Game { name: "workshop on Godot Physics", mode: WORKSHOP, root: &other_root };
+    Ok(play_all(godot, games.chain([again]), run.filter))
+}
+
+/// Plays each game whose name holds `filter`.
+pub fn play_all<'a>(godot: &Path, games: impl IntoIterator<Item = Game<'a>>, filter: Option<&str>) -> Outcome {
     let mut outcome = Outcome::default();
-    let modes = MODES.into_iter().filter(|mode| mode.contains(filter.unwrap_or_default()));
+    let games = games.into_iter().filter(|game| game.name.contains(filter.unwrap_or_default()));
     std::thread::scope(|scope| {
-        let games: Vec<_> = modes.map(|mode| (mode, scope.spawn(move || play(godot, root, mode)))).collect();
-        for (mode, game) in games {
-            outcome.record(mode, game.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        let games: Vec<_> = games.map(|game| (game.name, scope.spawn(move || play(godot, game.root, game.mode)))).collect();
+        for (name, game) in games {
+            outcome.record(name, game.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
     });
     outcome
+}
+
+/// A copy of the demo that uses the other engine. It takes what has been imported along, to need no import.
+fn on_godot_physics(workspace: &Workspace) -> Result<PathBuf> {
+    let (root, copy) = (&workspace.root, workspace.scratch("autopilot-godot-physics")?);
+    extension::copy_addon(root, &root.join(project::ADDON).join(extension::library_in_addon()), &copy)?;
+    for folder in ["godot-project", ".godot/imported"] {
+        project::copy_folder(&root.join(folder), &copy.join(folder))?;
+    }
+    for file in ["project.godot", ".godot/global_script_class_cache.cfg", ".godot/uid_cache.bin"] {
+        fs::copy(root.join(file), copy.join(file))?;
+    }
+    project::register_extension(&copy)?;
+    fs::write(copy.join("override.cfg"), format!("[physics]\n3d/physics_engine=\"{}\"\n", Physics::Godot.setting()))?;
+    Ok(copy)
 }
 
 fn play(godot: &Path, root: &Path, mode: &str) -> Result<()> {

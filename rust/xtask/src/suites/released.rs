@@ -24,5 +24,6 @@ pub fn run(run: &Run) -> Result<Outcome> {
     zip::ZipArchive::new(File::open(archive)?)?.extract(&root)?;
     project::copy_folder(&workspace.root.join(ADDON), &root.join(ADDON))?;
     project::import(godot, &root)?;
-    Ok(autopilot::play_all(godot, &root, run.filter))
+    let games = autopilot::FIRST_MODES.map(|mode| autopilot::Game { name: mode, mode, root: &root });
+    Ok(autopilot::play_all(godot, games, run.filter))
 }
