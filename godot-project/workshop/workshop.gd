@@ -6,7 +6,7 @@ signal won
 
 const BELT := preload("belt.tscn")
 const CHIME := preload("../sounds/chime.ogg")
-const BELL := preload("../sounds/bell.ogg")
+const PEAL := preload("../sounds/bell.ogg")
 const WIN := preload("../sounds/win.ogg")
 const JOBS: Array[String] = ["Holster", "Shoot", "Throw", "Carry"]
 ## A ball counts if it leaves the hand this many metres from the tub.
@@ -139,7 +139,7 @@ func _finish(job: String) -> void:
 		return
 	jobs_left.erase(job)
 	_show_progress()
-	game.sounds.play(CHIME if jobs_left else BELL)
+	game.sounds.play(CHIME if jobs_left else PEAL)
 	game.hud.announce(job + ": done" if jobs_left else "The strongroom is unlocked")
 	for lock: String in ["wheel", "door"]:
 		(entity(lock) as FreerunHinge).locked = not jobs_left.is_empty()
@@ -163,7 +163,7 @@ func _win() -> void:
 	game.sounds.play(WIN)
 	game.hud.status = "Won in %d s" % seconds
 	game.hud.announce("The cup is yours!", 5.0)
-	Rubble.burst(self, entity("plinth").global_position + Vector3.UP * 3.0, Color.GOLD, Color.WHITE)
+	Rubble.burst(self, entity("plinth").global_position + Vector3.UP * 6.0, Color.GOLD, Color.WHITE)
 	won.emit()
 
 

@@ -15,6 +15,7 @@ func add_mechanism(frame, at, centre, size, mass, properties = {}, parent = leve
 	var body = add_box(centre, size, RigidBody3D.new())
 	body.mass = mass
 	body.reparent(frame, false)
+	body.set_meta("built_at", body.transform)
 	frame.position = at
 	for property in properties:
 		frame.set(property, properties[property])
@@ -60,8 +61,25 @@ func physical(body):
 	return PhysicsServer3D.body_get_state(body.get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM)
 
 
-## How far the engine has a mechanism's body from where it is drawn, at a point 30 cm from its middle.
+## How far the engine has a mechanism's body from its rail or past an end, 30 cm from its middle.
 func stray(mechanism):
 	var body = mechanism.get_body()
+	var rest = body.get_meta("built_at")
+	var now = mechanism.global_transform.affine_inverse() * physical(body)
+	var allowed = rest
+	if mechanism is FreerunHinge:
+		var turn = now.basis.get_rotation_quaternion()
+		var angle = rad_to_deg(2.0 * atan2(Vector3(turn.x, turn.y, turn.z).dot(mechanism.axis), turn.w))
+		angle = mechanism.value + wrapf(angle - mechanism.value, -180.0, 180.0)
+		allowed = rest.rotated(mechanism.axis, deg_to_rad(_within_ends(mechanism, angle)))
+	else:
+		var along = (now.origin - rest.origin).dot(mechanism.axis)
+		allowed = rest.translated(mechanism.axis * _within_ends(mechanism, along))
 	var point = Vector3.ONE.normalized() * 0.3
-	return (physical(body) * point).distance_to(body.global_transform * point)
+	return (now * point).distance_to(allowed * point)
+
+
+func _within_ends(mechanism, value):
+	if mechanism is FreerunButton:
+		return clampf(value, 0.0, mechanism.travel)
+	return mechanism.value if mechanism.locked else clampf(value, mechanism.min_value, mechanism.max_value)

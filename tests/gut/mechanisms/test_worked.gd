@@ -160,8 +160,12 @@ func test_a_door_follows_the_hand_on_a_moving_platform_and_through_an_origin_shi
 	var door = add_door({}, Vector3(-0.5, 0.06, -0.7), deck)
 	player.teleport(Transform3D(Basis(), Vector3(0, 0.1, 0)))
 	await move(hand.origin, 0.1)
+	# The player stands still on the deck, so the door keeps its place in their room.
+	var room = player.get_node("XROrigin3D")
+	var pivot = room.to_local(door.global_position)
 	var handle = func(share):
-		return door.to_global(Vector3(0.8, 1.1, 0.08).rotated(Vector3.UP, share * deg_to_rad(40)))
+		var arm = Vector3(0.8, 1.1, 0.06).rotated(Vector3.UP, share * deg_to_rad(40))
+		return room.to_global(pivot + arm)
 	await take(door, handle.call(0.0))
 	for tick in 120:
 		deck.position.x += minf(tick * 0.05, 4.0) / 90

@@ -1,7 +1,7 @@
 use freerun_core::endless::origin_shift;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
-use godot::classes::{PhysicsBody3D, PhysicsServer3D};
+use godot::classes::{AnimatableBody3D, PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
 
 use super::{colliders, followed, target_warning};
@@ -117,15 +117,21 @@ fn move_branch(mut node: Gd<Node3D>, by: Vector3, players: &Array<Gd<Node>>) {
     let kinematic: Vec<_> = kinematic.map(|body| (body.get_rid(), body.get_global_transform())).collect();
     kinematic.iter().for_each(|&(body, _)| server.body_set_mode(body, BodyMode::STATIC));
 
+    // A body that is synced to physics would put its node back until the engine next moves it.
+    let mut synced = node.clone().try_cast::<AnimatableBody3D>().ok().filter(|body| body.is_sync_to_physics_enabled());
+    synced.iter_mut().for_each(|body| body.set_sync_to_physics(false));
     let position = node.get_global_position();
     node.set_global_position(position + by);
     riders.into_iter().for_each(|(position, mut player)| player.set_global_position(position));
     colliders.iter().cloned().for_each(|mut collider| collider.force_update_transform());
     node.reset_physics_interpolation();
+    synced.iter_mut().for_each(|body| body.set_sync_to_physics(true));
 
     for (body, transform) in kinematic {
         server.body_set_state(body, BodyState::TRANSFORM, &transform.translated(by).to_variant());
         server.body_set_mode(body, BodyMode::KINEMATIC);
+        // Godot Physics reports the new place to the node only once the body has been sent there.
+        server.body_set_state(body, BodyState::TRANSFORM, &transform.translated(by).to_variant());
     }
     colliders.iter().for_each(crate::mechanisms::after_shift);
 }
