@@ -12,6 +12,7 @@ const PAGES = {
 	input = 2,
 	grapple = 1,
 	levels = 1,
+	mechanisms = 1,
 	routes = 1
 }
 ## What loose statements may take for granted.
@@ -209,6 +210,18 @@ func test_a_rope():
 	await play(make("grapple"))
 	assert_signal_emitted(player.get_grapple(1), "attached")
 	assert_signal_emitted(player.get_grapple(1), "released")
+
+
+func test_a_wheel_that_raises_a_gate():
+	var wheel = make("mechanisms")
+	wheel.gate = FreerunSlider.new()
+	for frame in [wheel, wheel.gate]:
+		add_box(Vector3.ZERO, Vector3.ONE, RigidBody3D.new()).reparent(frame, false)
+		frame.position = Vector3(3 * level.get_child_count(), 2, 0)
+		await play(frame)
+	wheel.value = 45.0
+	await seconds(0.8)
+	assert_almost_eq(wheel.gate.get_ratio(), 0.5, 0.01)
 
 
 func test_a_level():
