@@ -94,7 +94,9 @@ func _carry() -> void:
 	await _take(LEFT, anvil.global_position + Vector3(-0.03, 0.17, -0.2), anvil)
 	await _take(RIGHT, anvil.global_position + Vector3(-0.03, 0.17, 0.1), anvil)
 	await _raise_both(0.3)
-	await _walk(_workshop.entity("scales").global_position + Vector3.LEFT * 0.85, Vector3.RIGHT, 0.4)
+	await _walk(
+		_workshop.entity("scales").global_position + Vector3.LEFT * 0.85, Vector3.RIGHT, 0.4
+	)
 	await _raise_both(-0.3)
 	let_go(LEFT)
 	await _release(RIGHT)
@@ -154,7 +156,9 @@ func _follow(side: int, path: Callable, seconds: float) -> void:
 	var start := body.seconds
 	while body.seconds < start + seconds:
 		await tick()
-		body.reaches[side] = path.call(0.5 - 0.5 * cos(PI * minf((body.seconds - start) / seconds, 1.0)))
+		body.reaches[side] = path.call(
+			0.5 - 0.5 * cos(PI * minf((body.seconds - start) / seconds, 1.0))
+		)
 
 
 func _reach(side: int, reach: Vector3, seconds: float) -> void:

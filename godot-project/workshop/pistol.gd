@@ -21,7 +21,9 @@ func _fire(hand: FreerunHand) -> void:
 	hand.vibrate(1.0, 0.08)
 	_muzzle.force_raycast_update()
 	var target := _muzzle.get_collider() as Node3D
-	var point := _muzzle.get_collision_point() if target else _muzzle.to_global(_muzzle.target_position)
+	var point := (
+		_muzzle.get_collision_point() if target else _muzzle.to_global(_muzzle.target_position)
+	)
 	_show_tracer(point)
 	fired.emit(target, point)
 	if target is RigidBody3D:

@@ -32,7 +32,9 @@ func _ready() -> void:
 		elif node is RigidBody3D:
 			node.contact_monitor = true
 			node.max_contacts_reported = 1
-			node.body_entered.connect(_play.bind(CLANG if node.mass > 10.0 else TICK, node).unbind(1))
+			node.body_entered.connect(
+				_play.bind(CLANG if node.mass > 10.0 else TICK, node).unbind(1)
+			)
 	_workshop.pistol.fired.connect(_on_shot)
 
 

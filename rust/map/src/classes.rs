@@ -244,7 +244,13 @@ fn mechanisms() -> Vec<Class> {
         class("freerun_hinge", Kind::Hinge, "A door, a lever or a wheel", "10", hinge),
         class("freerun_slider", Kind::Slider, "A drawer, a bolt or a sliding door", "5", slider),
         class("freerun_prop", Kind::Prop, "A loose thing to push, carry and throw", "1", prop),
-        Class::new("freerun_socket", Kind::Socket, Shape::small_box([96, 224, 224]), "Keeps a prop that is let go near it", socket),
+        Class::new(
+            "freerun_socket",
+            Kind::Socket,
+            Shape::small_box([96, 224, 224]),
+            "Keeps a prop that is let go near it",
+            socket,
+        ),
     ]
 }
 

@@ -79,7 +79,9 @@ func holster_and_shoot():
 	assert_gt(drawer.get_ratio(), 0.7)
 	await take(workshop.pistol.global_position, Vector3(-4.9, 0, -3.4), workshop.pistol)
 	await put(Vector3(-4, 0, -3.4))
-	await look_at(player.get_head_transform() * Vector3.FORWARD * Vector3(1, 0, 1) + Vector3.DOWN * 9)
+	await look_at(
+		player.get_head_transform() * Vector3.FORWARD * Vector3(1, 0, 1) + Vector3.DOWN * 9
+	)
 	await grip(false)
 	assert_does_not_have(workshop.jobs_left, "Holster")
 
@@ -124,7 +126,8 @@ func test_it_is_won_with_keyboard_and_mouse():
 	await take(wheel.global_position + crank, Vector3(1.5, 0, -11.6), wheel.get_body())
 	var eyes := player.get_head_transform().origin
 	for step in 155:
-		var at := func(count): return wheel.global_position + crank.rotated(wheel.axis, count * 0.09)
+		var at := func(count):
+			return wheel.global_position + crank.rotated(wheel.axis, count * 0.09)
 		await move_mouse(turn_between(at.call(step) - eyes, at.call(step + 1) - eyes))
 	await grip(false)
 	assert_gt(wheel.get_ratio(), 0.95)

@@ -49,7 +49,9 @@ func test_a_socket_takes_its_own_kind_of_prop_and_triggers_its_target():
 	var text = MapText.entity("freerun_socket", keys.merged({"radius": "8"}))
 	var door_keys = {"targetname": "door", "locked": "1", "on_trigger": "unlock"}
 	text += MapText.entity("freerun_hinge", door_keys, brush(Vector3.ONE * 99, Vector3.ONE * 120))
-	text += MapText.entity("freerun_prop", {"targetname": "key", "group": "keys"}, MapText.cube(PLAIN))
+	text += MapText.entity(
+		"freerun_prop", {"targetname": "key", "group": "keys"}, MapText.cube(PLAIN)
+	)
 	var packed = PackedScene.new()
 	packed.pack(build(text))
 	var level = add_child_autofree(packed.instantiate())

@@ -42,7 +42,9 @@ func add_drawer(properties = {}, at = Vector3(0, 1, 0), parent = level):
 
 func add_wheel(properties = {}, at = Vector3(0, 1.2, 0)):
 	properties = properties.merged({"axis": Vector3.BACK, "max_value": 1080.0})
-	return add_mechanism(FreerunHinge.new(), at, Vector3.ZERO, Vector3(0.5, 0.5, 0.04), 5, properties)
+	return add_mechanism(
+		FreerunHinge.new(), at, Vector3.ZERO, Vector3(0.5, 0.5, 0.04), 5, properties
+	)
 
 
 func add_button(properties = {}, at = Vector3(0, 1, 0), parent = level):
@@ -69,7 +71,9 @@ func stray(mechanism):
 	var allowed = rest
 	if mechanism is FreerunHinge:
 		var turn = now.basis.get_rotation_quaternion()
-		var angle = rad_to_deg(2.0 * atan2(Vector3(turn.x, turn.y, turn.z).dot(mechanism.axis), turn.w))
+		var angle = rad_to_deg(
+			2.0 * atan2(Vector3(turn.x, turn.y, turn.z).dot(mechanism.axis), turn.w)
+		)
 		angle = mechanism.value + wrapf(angle - mechanism.value, -180.0, 180.0)
 		allowed = rest.rotated(mechanism.axis, deg_to_rad(_within_ends(mechanism, angle)))
 	else:
@@ -82,4 +86,8 @@ func stray(mechanism):
 func _within_ends(mechanism, value):
 	if mechanism is FreerunButton:
 		return clampf(value, 0.0, mechanism.travel)
-	return mechanism.value if mechanism.locked else clampf(value, mechanism.min_value, mechanism.max_value)
+	return (
+		mechanism.value
+		if mechanism.locked
+		else clampf(value, mechanism.min_value, mechanism.max_value)
+	)

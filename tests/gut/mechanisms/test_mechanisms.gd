@@ -193,7 +193,8 @@ func test_a_swinging_door_swings_on_through_origin_shifts_and_teleports():
 	var shift = FreerunOriginShift.new()
 	level.add_child(shift)
 	var doors = [
-		add_door({"friction": 0.0}, Vector3.UP * 3), add_door({"friction": 0.0}, Vector3.ZERO, shift)
+		add_door({"friction": 0.0}, Vector3.UP * 3),
+		add_door({"friction": 0.0}, Vector3.ZERO, shift)
 	]
 	var asleep = add_button({}, Vector3.LEFT, shift)
 	await seconds(0.4)

@@ -95,7 +95,12 @@ func test_the_player_walks_through_a_door_but_not_a_locked_one():
 
 func test_feet_press_a_plate():
 	var plate = add_mechanism(
-		FreerunButton.new(), Vector3(0, 0.05, -2), Vector3.ZERO, Vector3(1, 0.1, 1), 20, {"force": 200.0}
+		FreerunButton.new(),
+		Vector3(0, 0.05, -2),
+		Vector3.ZERO,
+		Vector3(1, 0.1, 1),
+		20,
+		{"force": 200.0}
 	)
 	player.teleport(Transform3D(Basis(), Vector3(0, 0.1, -2)))
 	await seconds(1.0)
@@ -223,7 +228,9 @@ func test_a_button_is_not_grabbed_and_clicks_in_the_hand_that_presses_it_with_a_
 
 func test_the_desktop_drags_a_drawer_by_stepping_back_and_a_door_by_stepping_forward():
 	var eyes = player.settings.eye_height
-	for make in [add_drawer.bind({}, Vector3(0, eyes, -1.7)), add_door.bind({}, Vector3(-0.7, 0, -1.5))]:
+	for make in [
+		add_drawer.bind({}, Vector3(0, eyes, -1.7)), add_door.bind({}, Vector3(-0.7, 0, -1.5))
+	]:
 		var mechanism = make.call()
 		player.teleport(Transform3D())
 		await ticks(10)

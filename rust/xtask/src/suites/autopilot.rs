@@ -41,7 +41,8 @@ pub fn play_all<'a>(godot: &Path, games: impl IntoIterator<Item = Game<'a>>, fil
     let mut outcome = Outcome::default();
     let games = games.into_iter().filter(|game| game.name.contains(filter.unwrap_or_default()));
     std::thread::scope(|scope| {
-        let games: Vec<_> = games.map(|game| (game.name, scope.spawn(move || play(godot, game.root, game.mode)))).collect();
+        let games: Vec<_> =
+            games.map(|game| (game.name, scope.spawn(move || play(godot, game.root, game.mode)))).collect();
         for (name, game) in games {
             outcome.record(name, game.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
