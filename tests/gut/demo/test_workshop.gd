@@ -77,7 +77,8 @@ func holster_and_shoot():
 	await tap(KEY_S, 0.17)
 	await grip(false)
 	assert_gt(drawer.get_ratio(), 0.7)
-	await take(workshop.pistol.global_position, Vector3(-4.9, 0, -3.4), workshop.pistol)
+	var barrel: Vector3 = workshop.pistol.get_node("Barrel").global_position
+	await take(barrel, Vector3(-4.9, 0, -3.4), workshop.pistol)
 	await put(Vector3(-4, 0, -3.4))
 	await look_at(
 		player.get_head_transform() * Vector3.FORWARD * Vector3(1, 0, 1) + Vector3.DOWN * 9

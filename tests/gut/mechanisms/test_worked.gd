@@ -81,6 +81,18 @@ func test_a_punch_and_a_swords_point_each_press_a_button_once():
 	assert_lt(stray(button), 0.003)
 
 
+func test_a_sword_swings_a_door_and_a_fist_shuts_a_drawer():
+	var door = add_door({}, Vector3(-0.5, 0, -1.1))
+	await move(hand.origin, 0.1)
+	await move(Vector3(0.2, 1.3, -0.5), 0.5)
+	assert_gt(door.value, 10.0)
+	bare_hands()
+	door.free()
+	var drawer = add_drawer({"value": 0.15}, Vector3(0.2, 1.3, -0.95))
+	await move(Vector3(0.2, 1.3, -0.75), 0.5)
+	assert_eq([drawer.value, heard], [0.0, ["min_reached"]])
+
+
 func test_the_player_walks_through_a_door_but_not_a_locked_one():
 	var door = add_door({"locked": true}, Vector3(-0.6, 0, -1))
 	player.inject_input({"move": Vector2(0, 1)})
@@ -224,6 +236,29 @@ func test_a_button_is_not_grabbed_and_clicks_in_the_hand_that_presses_it_with_a_
 	await move(hand.origin + Vector3.DOWN * 0.15, 0.5)
 	assert_eq(heard, ["pressed"])
 	assert_eq(pulses[1].filter(func(time): return is_equal_approx(time, 0.025)).size(), 1)
+
+
+func test_a_carried_box_keeps_its_drawer_and_button_through_a_run_and_a_teleport():
+	bare_hands()
+	await move(Vector3(0.2, 1.3, -0.4), 0.2)
+	var box = add_prop(Vector3(0.2, 1.3, -0.55), 2.0)
+	var size = Vector3.ONE * 0.08
+	var drawer = FreerunSlider.new()
+	add_mechanism(drawer, Vector3.UP * 0.15, Vector3.ZERO, size, 0.2, {"locked": true}, box)
+	var button = add_mechanism(
+		FreerunButton.new(), Vector3.LEFT * 0.15, Vector3.ZERO, size, 0.05, {}, box
+	)
+	assert_true(player.get_hand(1).grab(box))
+	var pose = Transform3D(Basis(), Vector3(0.2, 1.3, -0.4))
+	player.inject_input({"head": HEAD, "right_hand": pose, "move": Vector2(0, 1)})
+	await seconds(0.6)
+	player.teleport(Transform3D(Basis(Vector3.UP, 2.0), Vector3(9, 0, 9)))
+	await seconds(0.5)
+	assert_eq(player.get_hand(1).get_grabbed(), box)
+	assert_eq([heard, drawer.value], [[], 0.0])
+	for mechanism in [drawer, button]:
+		var place = physical(box) * mechanism.position
+		assert_near(physical(mechanism.get_body()).origin, place, 0.005)
 
 
 func test_the_desktop_drags_a_drawer_by_stepping_back_and_a_door_by_stepping_forward():
