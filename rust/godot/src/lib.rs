@@ -14,6 +14,7 @@ mod hands;
 mod map;
 mod mechanisms;
 mod menu;
+mod panel;
 pub mod player;
 mod routes;
 mod settings;

@@ -13,6 +13,7 @@ const PAGES = {
 	grapple = 1,
 	levels = 1,
 	mechanisms = 1,
+	panels = 1,
 	routes = 1
 }
 ## What loose statements may take for granted.

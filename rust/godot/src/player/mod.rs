@@ -4,6 +4,7 @@
 mod arc;
 mod feet;
 mod grabbing;
+mod held_props;
 mod input;
 mod move_list;
 mod overlay;
@@ -17,6 +18,7 @@ mod tuning;
 mod api;
 mod frame;
 mod node;
+mod panels;
 #[cfg(debug_assertions)]
 mod probe;
 mod script_move;
