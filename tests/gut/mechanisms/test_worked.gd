@@ -6,6 +6,7 @@ const IDLE_HAND = Transform3D(Basis(), Vector3(-0.4, 1.0, 0.2))
 
 var hand: Transform3D
 var grip = false
+var time = 0.0
 var pulses = [[], []]
 var noise = RandomNumberGenerator.new()
 
@@ -16,16 +17,17 @@ func before_each():
 	player = add_player()
 	hand = Transform3D(Basis(), Vector3(0.2, 1.3, -0.1))
 	grip = false
+	time = 0.0
 	pulses = [[], []]
 	noise.seed = 7
 	for side in 2:
-		player.get_hand(side).vibrated.connect(func(_it, time): pulses[side].append(time))
+		player.get_hand(side).vibrated.connect(func(_it, length): pulses[side].append(length))
 
 
 ## Holds the hand at `point` for one tick, give or take a tremor and the tracker's noise.
 func hold(point, tremor = 0.001):
 	hand.origin = point
-	var time = Engine.get_physics_frames() / 90.0
+	time += 1.0 / 90
 	var shake = Vector3(sin(time * 53), sin(time * 61), sin(time * 47)) * tremor
 	shake += Vector3(noise.randfn(), noise.randfn(), noise.randfn()) * 0.0004
 	var input = {"head": HEAD, "left_hand": IDLE_HAND, "right_grip": grip}
@@ -60,21 +62,23 @@ func test_a_shaking_fist_presses_a_button_once_and_feels_both_clicks():
 	assert_true(button.is_pressed())
 	await move(Vector3(0.2, 1.085, -0.5), 1.5, 0.003)
 	assert_eq(heard, ["pressed", "released"])
-	assert_eq(pulses[1].filter(func(time): return time < 0.03).size(), 2)
+	assert_eq(pulses[1].filter(func(length): return length < 0.03).size(), 2)
 	assert_eq(pulses[0], [])
 
 
-func test_a_punch_and_a_swords_point_each_press_a_button_once():
+func test_a_punch_and_a_swords_point_each_press_a_wall_button_once():
 	var button = add_button({"axis": Vector3.FORWARD}, Vector3(0.2, 1.3, -1.25))
 	await move(hand.origin, 0.2)
 	await move(Vector3(0.2, 1.3, -0.45), 0.4)
 	await move(Vector3(0.2, 1.3, -0.1), 0.3)
 	assert_eq(heard, ["pressed", "released"])
-	assert_eq(pulses[1].filter(func(time): return is_equal_approx(time, 0.025)).size(), 1)
+	assert_eq(pulses[1].filter(func(length): return is_equal_approx(length, 0.025)).size(), 1)
 	bare_hands()
+	add_box(Vector3(0.2, 1.3, -0.68), Vector3(1, 1, 0.2))
 	button.position.z = -0.6
 	await move(hand.origin, 0.2)
 	await move(Vector3(0.2, 1.3, -0.7), 0.12)
+	await move(hand.origin, 0.1)
 	await move(Vector3(0.2, 1.3, -0.1), 0.3)
 	await move(hand.origin, 0.1)
 	assert_eq(heard, ["pressed", "released", "pressed", "released"])
@@ -235,7 +239,7 @@ func test_a_button_is_not_grabbed_and_clicks_in_the_hand_that_presses_it_with_a_
 	await move(hand.origin, 0.3)
 	await move(hand.origin + Vector3.DOWN * 0.15, 0.5)
 	assert_eq(heard, ["pressed"])
-	assert_eq(pulses[1].filter(func(time): return is_equal_approx(time, 0.025)).size(), 1)
+	assert_eq(pulses[1].filter(func(length): return is_equal_approx(length, 0.025)).size(), 1)
 
 
 func test_a_carried_box_keeps_its_drawer_and_button_through_a_run_and_a_teleport():

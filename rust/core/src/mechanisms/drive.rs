@@ -1,6 +1,6 @@
 //! What a mechanism does of itself: friction, its spring, detents, lock and motor.
 
-use super::Spec;
+use super::{EXACT, Spec};
 
 /// The time constant with which it closes the last gap to where it is pulled.
 const SETTLE_SECONDS: f32 = 0.03;
@@ -56,13 +56,14 @@ impl Drive {
     pub fn step(&mut self, spec: &Spec, value: f32, speed: f32, gravity: f32, dt: f32) -> f32 {
         self.watch_motor(spec, value, dt);
         let (min, max) = self.bounds(spec, value);
-        let is_past_end = (min - value).max(value - max) > 0.1 * spec.rail.slack();
+        let (past_end, exact) = ((min - value).max(value - max), EXACT * spec.rail.slack());
         // Godot Physics pushes a body back from a limit with real speed, which would be a bounce.
-        let speed = if std::mem::replace(&mut self.was_past_end, is_past_end) { 0.0 } else { speed };
+        let was_past_end = std::mem::replace(&mut self.was_past_end, past_end > 2.0 * exact);
+        let speed = if was_past_end || (past_end > -exact && speed.abs() * dt < exact) { 0.0 } else { speed };
         let speed = speed + if spec.weightless || self.goal.is_some() { 0.0 } else { gravity * dt };
 
         let approach = |to: f32, strength: f32| {
-            let gap = to - value;
+            let gap = Some(to - value).filter(|gap| gap.abs() > exact).unwrap_or(0.0);
             // It is held firmly against an end, as a button is by its preloaded spring.
             let seconds = if to == min || to == max { dt } else { SETTLE_SECONDS.max(dt) };
             // No faster than it can brake from.
@@ -95,7 +96,7 @@ impl Drive {
         if gap < goal.least_gap - 0.1 * spec.rail.slack() {
             (goal.least_gap, goal.stalled_for) = (gap, 0.0);
         }
-        if gap < 0.01 * spec.rail.slack() || goal.stalled_for > STALL_SECONDS {
+        if gap <= EXACT * spec.rail.slack() || goal.stalled_for > STALL_SECONDS {
             self.goal = None;
         }
     }

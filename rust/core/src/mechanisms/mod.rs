@@ -13,6 +13,9 @@ pub use self::drive::Drive;
 pub use self::rail::{Coupling, Limit, Rail};
 pub use self::switch::Switch;
 
+/// Values that differ by no more than this share of [`Rail::slack`] count as the same.
+const EXACT: f32 = 0.05;
+
 /// How a mechanism is set up. Its forces are given as accelerations, so that they suit a body of any mass.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Spec {
@@ -48,7 +51,7 @@ impl Spec {
 
     /// `value`, or exactly the end that it is all but at.
     pub fn snap_to_ends(&self, value: f32) -> f32 {
-        [self.min, self.max].into_iter().find(|end| (end - value).abs() < 0.05 * self.rail.slack()).unwrap_or(value)
+        [self.min, self.max].into_iter().find(|end| (end - value).abs() <= EXACT * self.rail.slack()).unwrap_or(value)
     }
 
     /// From 0 at the lower end to 1 at the upper.

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::EXACT;
 use crate::math::{Pose, wrap_angle};
 use crate::tracking::Twist;
 use crate::world::Body;
@@ -74,6 +75,9 @@ impl Rail {
 
     /// What the joint must allow at `value`, to keep it from `min` to `max`. A wheel far from both needs no limit.
     pub fn limit(self, (min, max): (f32, f32), value: f32) -> Option<Limit> {
+        // Godot Physics heeds a limit only once it is passed, so a body that rests at an end must be just past it.
+        let inset = (EXACT / 2.0 * self.slack()).min((max - min) / 4.0);
+        let (min, max) = (min + inset, max - inset);
         if min == max || matches!(self, Self::Slider(_)) {
             Some(Limit { zero: min, lower: 0.0, upper: max - min })
         } else if value - min < max - value {

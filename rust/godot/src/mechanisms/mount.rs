@@ -3,8 +3,9 @@
 use freerun_core::math::Pose;
 use freerun_core::mechanisms::{Limit, Rail};
 use godot::classes::node::InternalMode;
+use godot::classes::physics_server_3d::BodyParameter;
 use godot::classes::rigid_body_3d::DampMode;
-use godot::classes::{Joint3D, RigidBody3D};
+use godot::classes::{Joint3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::clearance::Clearance;
@@ -15,6 +16,8 @@ use crate::support::{Weak, name};
 
 /// The body's transform at a value of 0. As metadata, it goes with a copy that is made while the body is elsewhere.
 const REST: &str = "_freerun_rest";
+/// An inertia for each kilogram, in m².
+const UNTURNABLE: f32 = 100.0;
 
 pub struct Mount {
     pub body: Weak<RigidBody3D>,
@@ -43,6 +46,10 @@ impl Mount {
         }
 
         let support = Support::under(frame);
+        if support.is_anchor && matches!(rail, Rail::Slider(_)) {
+            // It never turns. Godot Physics' joint alone would let a hard push twist it.
+            set_inertia(&body, Vector3::splat(UNTURNABLE * body.get_mass()));
+        }
         let mut joint = joint::new_joint(rail);
         joint.set_name("FreerunJoint");
         let from_joint = |to: Gd<Node>| NodePath::from(&format!("../{}", frame.get_path_to(&to)));
@@ -77,6 +84,7 @@ impl Mount {
         }
         let Some(mut body) = self.body.get() else { return };
         self.clearance.restore(&body);
+        set_inertia(&body, body.get_inertia());
         if !self.has_body(frame) {
             body.remove_meta(REST);
             body.set_notify_transform(true);
@@ -106,4 +114,9 @@ impl Mount {
         let parent = self.body.as_ref().and_then(|body| body.get_parent());
         parent.is_some_and(|parent| parent.instance_id() == frame.instance_id())
     }
+}
+
+/// Only the server is told, so the node keeps what the game has set.
+fn set_inertia(body: &Gd<RigidBody3D>, inertia: Vector3) {
+    PhysicsServer3D::singleton().body_set_param(body.get_rid(), BodyParameter::INERTIA, &inertia.to_variant());
 }

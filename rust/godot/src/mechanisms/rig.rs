@@ -158,6 +158,14 @@ impl Rig {
         let has_dropped = self.unsupported_ticks > 0 && (speed - gravity * dt).abs() < (0.1 * gravity * dt).abs();
         self.unsupported_ticks = self.unsupported_ticks.saturating_sub(1);
         self.speed = self.drive.step(spec, self.value, if has_dropped { 0.0 } else { speed }, gravity, dt);
+        let (min, max) = self.drive.bounds(spec, self.value);
+        let (next, slack) = (self.value + self.speed * dt, spec.rail.slack());
+        let is_at_end = [min, max].iter().any(|end| (end - next).abs() < 0.01 * slack);
+        if is_at_end && (next - self.value).abs() > slack && loose.is_none() {
+            // Godot Physics heeds a limit only in a step that starts there. Whatever pushes would go right through.
+            (self.value, self.speed) = (next, 0.0);
+            put(rid, travel.from * spec.rail.offset(next) * mount.rest);
+        }
         // The engine adds gravity in its step.
         let before_gravity = self.speed - gravity * dt;
         match loose {
@@ -179,6 +187,8 @@ impl Rig {
                 Twist { linear: velocity.at(body.center_of_mass - holder.center_of_mass), ..velocity }
             });
             set_velocity(rid, carried + rail.coupling(frame, &body).motion * self.speed);
+        } else if !mount.body.as_ref().is_some_and(|body| body.is_freeze_enabled()) {
+            set_velocity(rid, self.carried);
         }
         mount.limit(rail, rail.limit(self.drive.bounds(spec, self.value), self.value));
         mount.draw(rail, spec.clamp(self.value));

@@ -5,7 +5,7 @@ use freerun_core::tracking::Twist;
 use freerun_core::world::{Body, BodyId};
 use godot::classes::node::InternalMode;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
-use godot::classes::{AnimatableBody3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D};
+use godot::classes::{AnimatableBody3D, Engine, PhysicsBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
 use crate::convert::{ToEngine, ToGlam};
@@ -20,7 +20,13 @@ const UNEXPLAINED: f32 = 0.03;
 /// Poses that differ by less than this many metres and radians are the same but for rounding.
 const ROUNDING: f32 = 5e-4;
 
+/// `None` between physics ticks too, when an engine on its own thread may be stepping.
 pub fn read(body: Rid) -> Option<Body> {
+    if !Engine::singleton().is_in_physics_frame() {
+        return None;
+    }
+    // Such an engine queues what it is told, and catches up only when the server is asked something.
+    PhysicsServer3D::singleton().body_get_state(body, BodyState::SLEEPING);
     bodies::read(BodyId::of(body.to_u64()))
 }
 
@@ -104,7 +110,7 @@ impl Support {
             put(anchor, self.last);
         } else {
             body.force_update_transform();
-            self.last = read(body.get_rid()).map_or(self.last, |body| body.pose);
+            self.last = read(body.get_rid()).map_or_else(|| body.get_global_transform().glam(), |body| body.pose);
         }
     }
 
