@@ -34,6 +34,8 @@ pub struct Rig {
     carried: Twist,
     still_for: f32,
     surveys_left: u8,
+    /// Its frame moved in the last tick. Once that stops, it is among new surroundings.
+    was_moving: bool,
     /// For this many ticks, the last step may have been one in which nothing bore the body's weight.
     unsupported_ticks: u8,
 }
@@ -82,6 +84,10 @@ impl Rig {
             let at = self.mount.as_ref().map(|mount| mount.support.frame_now()).unwrap_or_default();
             Travel { from: at, to: at }
         });
+        let is_moving = !is_near(travel.from, travel.to, 1e-5);
+        if std::mem::replace(&mut self.was_moving, is_moving) && !is_moving {
+            self.surveys_left = self.surveys_left.max(1);
+        }
         self.survey(spec, travel);
         let node = self.body()?;
         let Some(body) = read(node.get_rid()).filter(Body::is_dynamic) else {
@@ -99,7 +105,7 @@ impl Rig {
         let mount = self.mount.as_mut()?;
         mount.limit(spec.rail, spec.rail.limit((min, max), self.value));
         mount.draw(spec.rail, shown);
-        let is_still = self.speed.abs() < spec.rail.slack() / 2.0 && is_near(travel.from, travel.to, 1e-5);
+        let is_still = self.speed.abs() < spec.rail.slack() / 2.0 && !is_moving;
         self.still_for = if is_still && self.drive.is_settled(spec, shown) { self.still_for + dt } else { 0.0 };
         Some(shown)
     }
@@ -195,10 +201,11 @@ impl Rig {
     }
 
     fn survey(&mut self, spec: &Spec, travel: Travel) {
-        let Some(mount) = self.mount.as_mut().filter(|_| self.surveys_left > 0) else { return };
+        // What is mounted on a loose body is built into nothing else, and its joint lets it pass that.
+        let Some(mount) = self.mount.as_mut().filter(|mount| self.surveys_left > 0 && mount.support.is_anchor) else { return };
         let Some(body) = mount.body.get() else { return };
         self.surveys_left -= 1;
-        if let Some(parent) = mount.support.parent_body.get().filter(|_| mount.support.is_anchor) {
+        if let Some(parent) = mount.support.parent_body.get() {
             mount.clearance.clear_of(&body, parent);
         }
         // One turn shows a wheel all that it can meet.
