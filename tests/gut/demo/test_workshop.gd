@@ -126,9 +126,9 @@ func test_it_is_won_with_keyboard_and_mouse():
 	var crank := Vector3(0, 0.265, 0.1)
 	await take(wheel.global_position + crank, Vector3(1.5, 0, -11.6), wheel.get_body())
 	var eyes := player.get_head_transform().origin
-	for step in 345:
+	for step in 400:
 		var at := func(count):
-			return wheel.global_position + crank.rotated(wheel.axis, count * 0.04)
+			return wheel.global_position + crank.rotated(wheel.axis, count * 0.035)
 		await move_mouse(turn_between(at.call(step) - eyes, at.call(step + 1) - eyes))
 	await grip(false)
 	assert_gt(wheel.get_ratio(), 0.95)
