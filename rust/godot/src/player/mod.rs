@@ -16,6 +16,7 @@ mod tuning;
 
 // The class, and what it does.
 mod api;
+mod fingers;
 mod frame;
 mod node;
 mod panels;
