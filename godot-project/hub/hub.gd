@@ -3,6 +3,8 @@ extends Mode
 ## The island where the player starts, with an arch to each mode.
 
 const PORTAL := preload("portal.tscn")
+## A longer title is shrunk to fit its board.
+const TITLE_LETTERS := 10
 const DESTINATIONS: Dictionary[String, Color] = {
 	"gate": Color("ff7a4d"),
 	"course": Color("4cc3e8"),
@@ -25,7 +27,9 @@ func _ready() -> void:
 
 func _add_portal(marker: Node3D, title: String, color: Color) -> void:
 	var portal: Node3D = PORTAL.instantiate()
-	(portal.get_node("Title") as Label3D).text = title
+	var label: Label3D = portal.get_node("Title")
+	label.text = title
+	label.pixel_size *= minf(float(TITLE_LETTERS) / title.length(), 1.0)
 	var swirl: MeshInstance3D = portal.get_node("Swirl")
 	var material: ShaderMaterial = swirl.material_override.duplicate()
 	material.set_shader_parameter("color", color)
