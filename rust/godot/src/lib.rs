@@ -13,6 +13,7 @@ mod grab;
 mod groups;
 mod hands;
 mod map;
+mod mechanisms;
 mod menu;
 mod panel;
 pub mod player;

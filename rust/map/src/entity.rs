@@ -105,6 +105,17 @@ impl Entity {
         self.value(key, parse_number)
     }
 
+    /// A number from 0 to a million. A `mass` can't be 0.
+    pub fn amount(&self, key: &str) -> Option<f64> {
+        let least = if key == "mass" { 1e-3 } else { 0.0 };
+        self.value(key, |text| parse_number(text).filter(|number| (least..=1e6).contains(number)))
+    }
+
+    /// A vector that is not zero, in the map's axes and units.
+    pub fn direction(&self, key: &str) -> Option<DVec3> {
+        self.value(key, |text| parse_vector(text).filter(|vector| vector.length() > 1e-6))
+    }
+
     pub fn flag(&self, key: &str) -> Option<bool> {
         self.value(key, parse_flag)
     }
@@ -118,9 +129,11 @@ impl Entity {
 
 fn rotation(keys: &Keys) -> DQuat {
     let is_light = keys.class().starts_with("light");
+    // An unturned socket keeps its prop as that was drawn.
+    let unturned = if keys.class().eq_ignore_ascii_case("freerun_socket") { 180.0 } else { 0.0 };
     let vector = |key| keys.get(key).and_then(parse_vector);
     let aim = vector("mangle").filter(|_| is_light).map(|aim| DVec3::new(-aim.y, aim.x, aim.z));
-    let from_angle = || match keys.get("angle").and_then(parse_number).unwrap_or(0.0) {
+    let from_angle = || match keys.get("angle").and_then(parse_number).unwrap_or(unturned) {
         -1.0 if !is_light => DVec3::new(-90.0, 0.0, 0.0),
         -2.0 if !is_light => DVec3::new(90.0, 0.0, 0.0),
         yaw => DVec3::new(0.0, yaw, 0.0),
