@@ -77,7 +77,9 @@ func test_a_held_prop_comes_through_origin_shifts_wherever_it_is_in_the_tree():
 			await signal_of_frame
 			shift.shift(Vector3(64, 0, -64))
 			await ticks(2)
-			var real = PhysicsServer3D.body_get_state(cup.get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM)
+			var real = PhysicsServer3D.body_get_state(
+				cup.get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM
+			)
 			assert_near(mount.to_local(real.origin), local, 0.005)
 			assert_eq(hand.get_grabbed(), cup)
 		assert_lt(cup.linear_velocity.length(), 0.2)

@@ -90,7 +90,9 @@ func test_a_holstered_prop_outlives_its_level_and_moves_nobody():
 
 func test_game_code_fills_and_empties_a_socket_as_it_would_any_node():
 	var socket = add_socket(level, Vector3(3, 2, 0))
-	var props = [add_prop(Vector3(5, 5, 5)), add_prop(Vector3(-5, 5, 5)), add_prop(Vector3(0, 5, 5))]
+	var props = [
+		add_prop(Vector3(5, 5, 5)), add_prop(Vector3(-5, 5, 5)), add_prop(Vector3(0, 5, 5))
+	]
 	props.map(func(prop): prop.gravity_scale = 1.0)
 	hand.grab(props[0])
 	await ticks(3)
@@ -110,7 +112,10 @@ func test_game_code_fills_and_empties_a_socket_as_it_would_any_node():
 	props[2].free()
 	await seconds(1.0)
 	assert_null(socket.get_item())
-	assert_eq(heard.map(func(event): return event[0]), ["inserted", "removed", "inserted", "removed", "inserted", "removed"])
+	assert_eq(
+		heard.map(func(event): return event[0]),
+		["inserted", "removed", "inserted", "removed", "inserted", "removed"]
+	)
 	assert_lt(maxf(props[0].global_position.y, props[1].global_position.y), 0.3)
 
 

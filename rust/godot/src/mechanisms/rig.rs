@@ -202,7 +202,9 @@ impl Rig {
 
     fn survey(&mut self, spec: &Spec, travel: Travel) {
         // What is mounted on a loose body is built into nothing else, and its joint lets it pass that.
-        let Some(mount) = self.mount.as_mut().filter(|mount| self.surveys_left > 0 && mount.support.is_anchor) else { return };
+        let Some(mount) = self.mount.as_mut().filter(|mount| self.surveys_left > 0 && mount.support.is_anchor) else {
+            return;
+        };
         let Some(body) = mount.body.get() else { return };
         self.surveys_left -= 1;
         if let Some(parent) = mount.support.parent_body.get() {

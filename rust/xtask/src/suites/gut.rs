@@ -19,15 +19,22 @@ use crate::{extension, gut};
 const FOLDER: &str = "tests/gut";
 const REPORTER: &str = "tests/tools/gut_report.gd";
 /// These run again on Godot Physics, in a project that holds only them, GUT and the addon.
-const ON_BOTH_ENGINES: [&str; 5] = [
+const ON_BOTH_ENGINES: [&str; 7] = [
     "tests/gut/map/test_platform.gd",
     "tests/gut/mechanisms/test_mechanisms.gd",
     "tests/gut/mechanisms/test_worked.gd",
+    "tests/gut/player/test_grabbing.gd",
     "tests/gut/player/test_moves.gd",
     "tests/gut/player/test_neighbours.gd",
+    "tests/gut/player/test_sockets.gd",
 ];
 /// What they extend.
-const THEIR_BASES: [&str; 2] = ["tests/gut/mechanisms/mechanism_test.gd", "tests/gut/player/player_test.gd"];
+const THEIR_BASES: [&str; 4] = [
+    "tests/fixtures/xr/devices.gd",
+    "tests/gut/player/grab_fixture.gd",
+    "tests/gut/mechanisms/mechanism_test.gd",
+    "tests/gut/player/player_test.gd",
+];
 
 /// What `tests/tools/gut_report.gd` writes.
 #[derive(Deserialize, Default)]
