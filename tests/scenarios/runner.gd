@@ -6,6 +6,8 @@ const Stage = preload("stage.gd")
 const Trackers = preload("trackers.gd")
 
 var socket = StreamPeerTCP.new()
+## Sent together, since each write wakes the other end.
+var replies = StreamPeerBuffer.new()
 var trackers = Trackers.new()
 var stage: Stage
 var commands = []
@@ -28,6 +30,8 @@ func _physics_process(delta):
 		has_ticked = false
 	while inputs.is_empty():
 		if request.is_empty():
+			socket.put_data(replies.data_array)
+			replies.clear()
 			var message = JSON.parse_string(socket.get_utf8_string())
 			if message == null or message[1].has("quit"):
 				return true
@@ -72,4 +76,4 @@ func carry_out_commands(delta):
 
 
 func reply(value):
-	socket.put_utf8_string(JSON.stringify(value, "", false))
+	replies.put_utf8_string(JSON.stringify(value, "", false))

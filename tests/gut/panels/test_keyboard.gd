@@ -98,6 +98,7 @@ func test_the_menu_has_it_too_and_every_key_can_be_translated():
 	var field := LineEdit.new()
 	menu.add_control("Game", "Name", field)
 	menu.open()
+	menu.show_tab("Game")
 	await frames(5)
 	var board: Node3D = menu.find_children("*", "MeshInstance3D", true, false)[0]
 	await poke(menu.get_point_on(field), board.global_basis)

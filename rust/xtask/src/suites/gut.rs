@@ -18,6 +18,7 @@ use crate::{extension, gut};
 
 const FOLDER: &str = "tests/gut";
 const REPORTER: &str = "tests/tools/gut_report.gd";
+const BATCHES: usize = 2;
 /// These run again on Godot Physics, in a project that holds only them, GUT and the addon.
 const ON_BOTH_ENGINES: [&str; 7] = [
     "tests/gut/map/test_platform.gd",
@@ -35,6 +36,17 @@ const THEIR_BASES: [&str; 4] = [
     "tests/gut/mechanisms/mechanism_test.gd",
     "tests/gut/player/player_test.gd",
 ];
+
+/// The scripts that one Godot runs.
+struct Batch {
+    /// For the names of its failures.
+    prefix: &'static str,
+    /// The project.
+    root: PathBuf,
+    /// For its report and its `user://`.
+    scratch: PathBuf,
+    scripts: Vec<String>,
+}
 
 /// What `tests/tools/gut_report.gd` writes.
 #[derive(Deserialize, Default)]
@@ -64,18 +76,33 @@ pub fn run(run: &Run) -> Result<Outcome> {
         .collect();
     ensure!(!scripts.is_empty(), "no test script in {FOLDER} has `{path_part}` in its path");
 
-    let mut outcome = run_scripts(run, &workspace.root, &scripts, test_part)?;
+    // A Godot keeps only one core busy, so the scripts are dealt out to several.
+    let mut batches = Vec::new();
+    for index in 0..BATCHES.min(scripts.len()) {
+        let scripts = scripts.iter().skip(index).step_by(BATCHES).cloned().collect();
+        let scratch = workspace.scratch(&format!("gut-{index}"))?;
+        batches.push(Batch { prefix: "", root: workspace.root.clone(), scratch, scripts });
+    }
     let again: Vec<_> =
         scripts.into_iter().filter(|script| ON_BOTH_ENGINES.iter().any(|file| script.ends_with(file))).collect();
     if !again.is_empty() {
-        let folder = godot_physics_project(workspace)?;
-        project::import(&engine.program, &folder)?;
-        let second = run_scripts(run, &folder, &again, test_part)?;
-        outcome.passed += second.passed;
-        outcome.skips.extend(second.skips);
-        outcome.failures.extend(second.failures.iter().map(|failure| format!("on Godot Physics: {failure}")));
+        let (root, scratch) = (godot_physics_project(workspace)?, workspace.scratch("gut-again")?);
+        project::import(&engine.program, &root)?;
+        batches.push(Batch { prefix: "on Godot Physics: ", root, scratch, scripts: again });
     }
-    Ok(outcome)
+
+    let (godot, mut outcome) = (engine.program.as_path(), Outcome::default());
+    std::thread::scope(|scope| {
+        let runs: Vec<_> =
+            batches.iter().map(|batch| scope.spawn(move || run_batch(godot, batch, test_part))).collect();
+        for (batch, run) in batches.iter().zip(runs) {
+            let part = run.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            outcome.passed += part.passed;
+            outcome.skips.extend(part.skips);
+            outcome.failures.extend(part.failures.iter().map(|failure| format!("{}{failure}", batch.prefix)));
+        }
+        Ok(outcome)
+    })
 }
 
 fn godot_physics_project(workspace: &Workspace) -> Result<PathBuf> {
@@ -93,21 +120,22 @@ fn godot_physics_project(workspace: &Workspace) -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// Runs the tests of `scripts` that have `test_part` in their names, in the project at `root`.
-fn run_scripts(run: &Run, root: &Path, scripts: &[String], test_part: &str) -> Result<Outcome> {
-    let report_file = run.workspace.scratch("gut")?.join("report.json");
-    project::empty_folder(&root.join(".godot/test-home/data"))?;
-    let mut godot = project::headless(&run.engine()?.program, root);
+/// Runs those of a batch's tests that have `test_part` in their names.
+fn run_batch(program: &Path, Batch { root, scratch, scripts, .. }: &Batch, test_part: &str) -> Result<Outcome> {
+    let report_file = scratch.join("report.json");
+    let mut godot = project::headless(program, root);
+    godot.env("XDG_DATA_HOME", scratch).env("APPDATA", scratch);
     godot.args(["--fixed-fps", "90", "--script", "addons/gut/gut_cmdln.gd", "-gconfig=", "-gexit", "-gdisable_colors"]);
     godot.arg(format!("-gpost_run_script=res://{REPORTER}")).env("FREERUN_GUT_REPORT", &report_file);
     godot.args(scripts.iter().map(|script| format!("-gtest={script}")));
     if !test_part.is_empty() {
         godot.arg(format!("-gunit_test_name={test_part}"));
     }
-    let finished = process::run(godot, Echo::On, Duration::from_secs(900))?;
+    let finished = process::run(godot, Echo::Off, Duration::from_secs(900))?;
+    eprint!("{}", finished.log);
 
     let report = fs::read_to_string(report_file).map_or(Ok(Report::default()), |text| serde_json::from_str(&text))?;
-    let must_run = if test_part.is_empty() { scripts } else { &[] };
+    let must_run = if test_part.is_empty() { &scripts[..] } else { &[] };
     let mut outcome = judge(&report, must_run, &finished.log);
     if outcome.failures.is_empty() {
         outcome.failures.extend(finished.exit_problem());
