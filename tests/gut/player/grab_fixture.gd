@@ -23,6 +23,7 @@ func before_each():
 
 func after_each():
 	get_tree().paused = false
+	XRServer.world_scale = 1.0
 	get_tree().physics_interpolation = false
 	Engine.physics_ticks_per_second = 90
 	if devices:

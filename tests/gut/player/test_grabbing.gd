@@ -195,3 +195,50 @@ func test_the_desktop_picks_up_aims_and_throws_at_the_crosshair():
 	await ticks(3)
 	assert_null(hand.get_grabbed())
 	assert_near(gun.linear_velocity, towards * 9.0, 0.2)
+
+
+func test_the_desktop_reels_in_a_prop_and_swings_it():
+	await go_to_the_desktop()
+	var eyes = player.get_head_transform()
+	var club = add_prop(eyes * Vector3(0, 0, -8), Vector3(0.3, 0.3, 0.3))
+	await ticks(3)
+	player.inject_input({"right_trigger": true})
+	await seconds(0.3)
+	player.inject_input({"right_trigger": true, "left_grip": true, "right_grip": true})
+	await seconds(2.0)
+	assert_eq(hand.get_grabbed(), club)
+	assert_lt(club.global_position.distance_to(mount.global_position), 0.3)
+
+	var struck = []
+	hand.struck.connect(func(target, _point, _normal, _speed, mass): struck.append([target, mass]))
+	var post = add_box(eyes * Vector3(-0.15, -0.3, -0.7), Vector3(0.1, 1, 0.4))
+	player.inject_input({"left_grip": true, "right_grip": true, "slash": true})
+	await seconds(0.3)
+	assert_eq(struck, [[post, 1.0]])
+
+
+func test_a_scaled_prop_of_round_shapes_stops_at_csg_in_a_larger_world():
+	XRServer.world_scale = 2.0
+	var wall = CSGBox3D.new()
+	wall.size = Vector3(8, 8, 0.2)
+	wall.position = Vector3(0, 4, -2.1)
+	wall.use_collision = true
+	level.add_child(wall)
+	await seconds(0.2)
+	var lamp = RigidBody3D.new()
+	for shape in [CylinderShape3D.new(), CapsuleShape3D.new()]:
+		shape.radius = 0.1
+		shape.height = 0.4
+		var collider = CollisionShape3D.new()
+		collider.shape = shape
+		collider.position.y = 0.3 * lamp.get_child_count()
+		collider.scale = Vector3.ONE * 1.5
+		lamp.add_child(collider)
+	level.add_child(lamp)
+	lamp.global_position = mount.global_position
+	hand.grab(lamp)
+	await seconds(0.3)
+	await move_hand(GRASP + Vector3.FORWARD * 0.55, 0.15)
+	await seconds(0.4)
+	assert_eq(hand.get_grabbed(), lamp)
+	assert_almost_eq(lamp.global_position.z, -2.0 + 0.15, 0.02)

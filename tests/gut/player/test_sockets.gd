@@ -67,10 +67,11 @@ func test_a_holster_rides_steadily_and_is_worked_at_40_m_s():
 	var drawn = await fly(func(): return camera.to_local(gun.global_position))
 	assert_eq([hand.get_grabbed(), gun.get_parent()], [gun, level])
 	assert_lt(spread(drawn), 0.05)
+	assert_near(player.linear_velocity, Vector3(40, 0, 0), 0.001)
 	devices.hands[1].set_input("grip", 0.0)
 	assert_lt(spread(await fly(func(): return camera.to_local(gun.global_position))), 0.05)
 	assert_eq(socket.get_item(), gun)
-	assert_gt(player.linear_velocity.length(), 39.0)
+	assert_near(player.linear_velocity, Vector3(40, 0, 0), 0.001)
 
 
 func test_a_holstered_prop_outlives_its_level_and_moves_nobody():

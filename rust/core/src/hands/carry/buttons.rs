@@ -3,6 +3,7 @@
 use super::load::Load;
 use super::search::{self, Found};
 use super::{Carrying, GrabTarget, Release, Request, throw};
+use crate::body::exceptions::Cause;
 use crate::character::Character;
 use crate::hands::hold::EARLY_SQUEEZE;
 use crate::hands::{Control, HandBody, User};
@@ -105,8 +106,10 @@ impl Carrying {
             hand.target =
                 hand.stored.map(GrabTarget::Stored).or(found.as_ref().map(|found| GrabTarget::Loose(found.id)));
         }
-        if hand.squeeze.is_running() && hand.stored.is_some() {
+        if let Some(stored) = hand.stored.filter(|_| hand.squeeze.is_running()) {
             hand.squeeze.stop();
+            // It is solid again before the next tick, and a holster is inside the player's capsule.
+            character.exceptions.keep(stored, Cause::Carried);
             // The hand is taken now, or a ledge could have it before the socket has answered.
             character.arbiters[side.index()].take(User::Carry);
             return out.tell(Event::Unholstered { side });
