@@ -5,15 +5,15 @@ extends Label3D
 const ACTIONS: Dictionary[String, String] = {
 	"fire_left": "Hook",
 	"fire_right": "Hook",
-	"grip_left": "Reel, climb, grab",
-	"grip_right": "Reel, climb, grab",
+	"grip_left": "Grab, reel",
+	"grip_right": "Grab, reel",
 	"jump": "Jump",
 	"stomp": "Stomp",
 	"menu": "Menu",
 }
 ## A keyboard has no sides, so its actions are shared out.
 const KEYBOARD_SIDES: Array[String] = [
-	"W A S D: Move|{fire_left}: Hook|{grip_left}: Reel, climb, grab|{menu}: Menu",
+	"W A S D: Move|{fire_left}: Hook|{grip_left}: Grab, reel|{menu}: Menu",
 	"{jump}: Jump|{fire_right}: Hook|{slash}: Cut|{stomp}: Stomp",
 ]
 

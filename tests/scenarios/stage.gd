@@ -9,6 +9,8 @@ var player: FreerunPlayer = PLAYER.instantiate()
 var capsule: CollisionShape3D = player.get_node("Capsule")
 var torso: Area3D = player.get_node("%TorsoHurtbox")
 var bodies = []
+## Without any, no time is spent asking what the hands hold.
+var has_props = false
 var events = []
 var listener = LogListener.new(events)
 
@@ -109,8 +111,8 @@ func sample_arm(side):
 	return {
 		"pose": Wire.pose(hand.global_transform),
 		"gripping": hand.is_gripping(),
-		"grabbed": number_of(hand.get_grabbed()),
-		"grab_target": number_of(hand.get_grab_target()),
+		"grabbed": number_of(hand.get_grabbed()) if has_props else null,
+		"grab_target": number_of(hand.get_grab_target()) if has_props else null,
 		"rope_length": grapple.rope_length,
 		"path": Array(grapple.get_rope_path()).map(Wire.list),
 		"target": null if target == null else Wire.list(target),
@@ -139,6 +141,7 @@ func ask(query):
 func do_add(command):
 	bodies.append(Solids.make(command.solid))
 	add_child(bodies[-1])
+	has_props = has_props or bodies[-1] is RigidBody3D
 
 
 func do_move(command):

@@ -7,5 +7,5 @@ uniform float strength = 1.0;
 void fragment() {
 	float rim = 1.0 - abs(dot(normalize(NORMAL), normalize(VIEW)));
 	ALBEDO = vec3(1.0, 0.72, 0.12);
-	ALPHA = strength * (0.22 + 0.6 * rim * rim);
+	ALPHA = strength * (0.5 + 0.4 * rim * rim);
 }

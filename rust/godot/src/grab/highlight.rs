@@ -7,7 +7,7 @@ use crate::support::Weak;
 
 /// A mesh longer than this many metres, such as a door's, is lit only faintly.
 const LARGE: f32 = 0.7;
-const FAINT: f32 = 0.25;
+const FAINT: f32 = 0.12;
 
 #[derive(Default)]
 pub struct Highlight {
