@@ -25,6 +25,8 @@ pub(crate) struct Character {
     pub state: State,
     /// Where the player asks to go: horizontal, and no longer than 1.
     pub wish: Vec3,
+    /// The velocity of the air round the body, in the world.
+    pub wind: Vec3,
     /// The heading to which the move stick is relative.
     pub heading: f32,
     pub footing: Footing,
@@ -56,6 +58,7 @@ impl Default for Character {
             frame: Frame::default(),
             state: State::Airborne,
             wish: Vec3::ZERO,
+            wind: Vec3::ZERO,
             heading: 0.0,
             footing: Footing::default(),
             walls: Walls::default(),
