@@ -70,7 +70,7 @@ func carry_out_commands(delta):
 		if not is_equal_approx(delta * Engine.physics_ticks_per_second, Engine.time_scale):
 			return false
 		if commands.pop_front().do == "begin":
-			stage = Stage.new()
+			stage = Stage.new(command.tilt)
 			root.add_child(stage)
 	return true
 

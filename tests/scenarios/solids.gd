@@ -5,7 +5,7 @@ const Wire = preload("wire.gd")
 
 static func make(solid):
 	var body = new_body(solid.kind)
-	body.position = Wire.vector(solid.position)
+	body.transform = Wire.transform(solid)
 	body.set_meta("kind", solid.kind)
 	if body is RigidBody3D:
 		body.mass = solid.mass

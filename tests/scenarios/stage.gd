@@ -1,6 +1,7 @@
 extends Node3D
 ## One scenario's world. It reaches the player only as a game would.
 
+const Gravity = preload("gravity.gd")
 const Solids = preload("solids.gd")
 const Wire = preload("wire.gd")
 const PLAYER = preload("res://addons/freerun/player.tscn")
@@ -31,8 +32,16 @@ class LogListener:
 			)
 
 
+func _init(tilt):
+	if tilt != null:
+		player.basis = Wire.basis(tilt)
+		player.align_to_gravity = true
+
+
 func _ready():
 	OS.add_logger(listener)
+	var space = get_world_3d().space
+	PhysicsServer3D.area_set_param(space, PhysicsServer3D.AREA_PARAM_GRAVITY_VECTOR, -player.basis.y)
 	player.settings = FreerunSettings.new()
 	add_child(player)
 	listen(player, "state_changed", ["", ""])
@@ -138,6 +147,12 @@ func ask(query):
 	return null if answer.is_empty() else answer
 
 
+func do_gravity(command):
+	if not has_node("Gravity"):
+		add_child(Gravity.new(player))
+	$Gravity.set_field(command.strength, command.down)
+
+
 func do_add(command):
 	bodies.append(Solids.make(command.solid))
 	add_child(bodies[-1])
@@ -227,7 +242,7 @@ func do_mount(command):
 
 
 func add_joint(joint, point, first, second):
-	joint.position = Wire.vector(point)
+	joint.transform = Transform3D(bodies[first].basis * joint.basis, Wire.vector(point))
 	joint.node_a = bodies[first].get_path()
 	joint.node_b = bodies[second].get_path()
 	add_child(joint)

@@ -8,10 +8,12 @@ static func vector(list):
 	return Vector3(number(list[0]), number(list[1]), number(list[2]))
 
 
+static func basis(turn):
+	return Basis(Quaternion(number(turn[0]), number(turn[1]), number(turn[2]), number(turn[3])))
+
+
 static func transform(pose):
-	var turn = pose.rotation
-	var rotation = Quaternion(number(turn[0]), number(turn[1]), number(turn[2]), number(turn[3]))
-	return Transform3D(Basis(rotation), vector(pose.position))
+	return Transform3D(basis(pose.rotation), vector(pose.position))
 
 
 static func list(value: Vector3):

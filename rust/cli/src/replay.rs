@@ -77,6 +77,7 @@ fn play(replay: Replay, scene: Scene) -> (Vec<Moment>, Moment) {
     };
     while let Some(input) = playback.advance() {
         (simulation.tuning, simulation.settings) = (playback.tuning, playback.settings);
+        simulation.player.abilities = playback.abilities.unwrap_or_default();
         simulation.tick(&input);
         ticks += 1;
         while let Some(event) = simulation.player.next_event() {

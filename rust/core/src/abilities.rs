@@ -5,6 +5,9 @@
 macro_rules! with_abilities {
     ($then:ident) => {
         $then! {
+            /// The player's up follows the gravity at their body, and with none they float. It tilts the horizon, which
+            /// makes some people ill.
+            align_to_gravity = false;
             /// The player can jump from the ground.
             can_jump = true;
             /// The player can run along walls.
@@ -26,7 +29,8 @@ macro_rules! with_abilities {
 macro_rules! define_abilities {
     ($($(#[doc = $doc:tt])+ $name:ident = $default:expr;)+) => {
         /// The designer's switches. A move that is switched off while it is under way ends.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[serde(default)]
         pub struct Abilities {
             $($(#[doc = $doc])+ pub $name: bool,)+
         }

@@ -1,11 +1,13 @@
 //! The state that all moves share. What only one move needs is in that move.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
+use crate::body::alignment::Alignment;
 use crate::body::contacts::Contacts;
 use crate::body::exceptions::Exceptions;
 use crate::body::footing::Footing;
 use crate::body::walls::Walls;
+use crate::comfort::pitch_of;
 use crate::frame::Frame;
 use crate::grapple::Grapple;
 use crate::hands::Arbiter;
@@ -21,6 +23,7 @@ use crate::world::Anchor;
 pub(crate) struct Character {
     pub motion: Motion,
     pub frame: Frame,
+    pub alignment: Alignment,
     /// While moves make their offers, this is still the last tick's.
     pub state: State,
     /// Where the player asks to go: horizontal, and no longer than 1.
@@ -56,6 +59,7 @@ impl Default for Character {
         Self {
             motion: Motion::default(),
             frame: Frame::default(),
+            alignment: Alignment::default(),
             state: State::Airborne,
             wish: Vec3::ZERO,
             wind: Vec3::ZERO,
@@ -94,7 +98,24 @@ impl Character {
 
     /// Adds a move of tracking space to this tick's turn.
     pub fn add_turn(&mut self, turn: Pose) {
-        self.turn = Some(self.turn.map_or(turn, |earlier| turn * earlier));
+        self.carry_hands(turn);
         self.hands_displaced = true;
+    }
+
+    /// The same, but a hand on a hold stays where it is, and the body moves instead.
+    pub fn carry_hands(&mut self, turn: Pose) {
+        self.turn = Some(self.turn.map_or(turn, |earlier| turn * earlier));
+    }
+
+    /// Makes up point along the Y axis of `rotation`.
+    pub fn set_upright(&mut self, rotation: Quat) {
+        self.alignment.rotation = rotation.normalize();
+        self.frame.set_rotation(self.alignment.rotation);
+    }
+
+    /// The wish, pitched up or down as the gaze is.
+    pub fn wish_along_gaze(&self, tick: &Tick) -> Vec3 {
+        let right = self.frame.facing(self.heading) * Vec3::X;
+        Quat::from_axis_angle(right, pitch_of(tick.controls.head)) * self.wish
     }
 }

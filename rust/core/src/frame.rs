@@ -9,6 +9,8 @@ use crate::math::heading_of;
 pub struct Frame {
     rotation: Quat,
     up: Vec3,
+    /// What up is being eased round to, if it is.
+    pub(crate) next_up: Option<Vec3>,
     /// Against [`Self::up`], in m/s².
     pub gravity: f32,
     /// The velocity of what the player stands on, runs along or hangs from, or last did. Steering is relative to it.
@@ -17,7 +19,7 @@ pub struct Frame {
 
 impl Default for Frame {
     fn default() -> Self {
-        Self { rotation: Quat::IDENTITY, up: Vec3::Y, gravity: 0.0, velocity: Vec3::ZERO }
+        Self { rotation: Quat::IDENTITY, up: Vec3::Y, next_up: None, gravity: 0.0, velocity: Vec3::ZERO }
     }
 }
 
@@ -34,6 +36,11 @@ impl Frame {
     /// A unit vector from the feet to the head.
     pub fn up(&self) -> Vec3 {
         self.up
+    }
+
+    /// The direction in which a floor with this normal stops a fall.
+    pub(crate) fn up_from(&self, normal: Vec3) -> Vec3 {
+        self.next_up.filter(|next| next.dot(normal) > self.height(normal)).unwrap_or(self.up)
     }
 
     /// How far a vector goes up.

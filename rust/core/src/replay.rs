@@ -1,8 +1,9 @@
 //! Recorded input, as a versioned text file: one JSON header line, then one line for each tick.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::abilities::Abilities;
 use crate::input::InputFrame;
 use crate::settings::Settings;
 use crate::tuning::Tuning;
@@ -20,6 +21,9 @@ pub struct Start {
     pub position: Vec3,
     /// The body's, in m/s.
     pub velocity: Vec3,
+    /// Its Y axis is the player's up. The offset and the yaw are in its axes.
+    #[serde(default)]
+    pub upright: Quat,
     /// From the feet to the tracking origin.
     pub origin_offset: Vec3,
     /// How far tracking space is turned, in radians.
@@ -47,7 +51,7 @@ pub struct Header {
     pub engine: String,
     /// Ticks a second.
     pub tick_rate: u32,
-    /// Downwards, in m/s².
+    /// Against the player's up, in m/s².
     pub gravity: f32,
     /// The body's, in kg.
     pub mass: f32,
@@ -57,9 +61,12 @@ pub struct Header {
     pub tuning: Tuning,
     /// The settings in the first tick.
     pub settings: Settings,
+    /// The designer's switches in the first tick. A file without them is played with the game's own.
+    #[serde(default)]
+    pub abilities: Option<Abilities>,
 }
 
-/// One tick's input, and whichever of the tuning and settings changed just before it.
+/// One tick's input, and whichever of the tuning, settings and switches changed just before it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RecordedTick {
     /// The input, before any checks or latching.
@@ -70,6 +77,9 @@ pub struct RecordedTick {
     /// The new settings, if they changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<Box<Settings>>,
+    /// The new switches, if they changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub abilities: Option<Abilities>,
 }
 
 /// A whole recording.
@@ -113,21 +123,23 @@ struct Versioned<T> {
 pub struct Recorder {
     tuning: Tuning,
     settings: Settings,
+    abilities: Option<Abilities>,
 }
 
 impl Recorder {
     /// The recorder, and the file's first line.
     pub fn start(header: Header) -> (Self, String) {
-        let recorder = Self { tuning: header.tuning, settings: header.settings };
+        let recorder = Self { tuning: header.tuning, settings: header.settings, abilities: header.abilities };
         (recorder, line(&Versioned { format: FORMAT.into(), version: VERSION, content: header }))
     }
 
     /// The line for one tick.
-    pub fn record(&mut self, input: &InputFrame, tuning: &Tuning, settings: &Settings) -> String {
+    pub fn record(&mut self, input: &InputFrame, tuning: &Tuning, settings: &Settings, abilities: Abilities) -> String {
         line(&RecordedTick {
             input: input.storable(),
             tuning: (std::mem::replace(&mut self.tuning, *tuning) != *tuning).then(|| Box::new(*tuning)),
             settings: (std::mem::replace(&mut self.settings, *settings) != *settings).then(|| Box::new(*settings)),
+            abilities: (self.abilities.replace(abilities) != Some(abilities)).then_some(abilities),
         })
     }
 }
@@ -175,7 +187,7 @@ impl Replay {
 
 impl Header {
     fn check(&self) -> Result<(), &'static str> {
-        let Start { position, velocity, origin_offset, yaw, forward, ropes } = self.start;
+        let Start { position, velocity, upright, origin_offset, yaw, forward, ropes } = self.start;
         let ropes = ropes.into_iter().flatten().flat_map(|rope| [rope.anchor, Vec3::splat(rope.length)]);
         let numbers = [yaw, forward, self.gravity, self.mass].map(|number| Vec3::X * number);
         let mut vectors = [position, velocity, origin_offset].into_iter().chain(numbers).chain(ropes);
@@ -183,6 +195,8 @@ impl Header {
             Err("tick_rate must be from 10 to 1000")
         } else if self.mass <= 0.0 {
             Err("mass must be above 0")
+        } else if !(0.99..1.01).contains(&upright.length()) {
+            Err("upright is no rotation")
         } else if !vectors.all(|vector| vector.length() < LARGEST) {
             Err("the start state holds an absurdly large number")
         } else {
@@ -198,13 +212,16 @@ pub struct Playback {
     pub tuning: Tuning,
     /// The settings for the tick last taken.
     pub settings: Settings,
+    /// The switches for the tick last taken, if the file has them.
+    pub abilities: Option<Abilities>,
     ticks: std::vec::IntoIter<RecordedTick>,
 }
 
 impl Playback {
     /// Starts before the first tick.
     pub fn new(replay: Replay) -> Self {
-        Self { tuning: replay.header.tuning, settings: replay.header.settings, ticks: replay.ticks.into_iter() }
+        let Header { tuning, settings, abilities, .. } = replay.header;
+        Self { tuning, settings, abilities, ticks: replay.ticks.into_iter() }
     }
 
     /// The input that comes next, without taking it.
@@ -212,11 +229,12 @@ impl Playback {
         self.ticks.as_slice().first().map(|tick| &tick.input)
     }
 
-    /// The next tick's input. `tuning` and `settings` are then the ones for that tick.
+    /// The next tick's input. The public fields are then the ones for that tick.
     pub fn advance(&mut self) -> Option<InputFrame> {
         let tick = self.ticks.next()?;
         self.tuning = tick.tuning.map_or(self.tuning, |tuning| *tuning);
         self.settings = tick.settings.map_or(self.settings, |settings| *settings);
+        self.abilities = tick.abilities.or(self.abilities);
         Some(tick.input)
     }
 }

@@ -86,6 +86,14 @@ macro_rules! with_tuning_fields {
             /// How long the view takes to clear after a teleport, or after the head leaves a wall.
             fade_time: f32 = 0.2, 0.01, 2.0, "s";
 
+            ["Gravity"]
+            /// With `align_to_gravity`, how long the view takes to turn through a right angle. At 0 it cuts, behind a fade.
+            gravity_turn_time: f32 = 0.8, 0.0, 5.0, "s";
+            /// How fast a jump leaves a surface where there is no gravity.
+            push_off_speed: f32 = 3.0, 0.0, 20.0, "m/s";
+            /// How hard the stick pushes where there is no gravity. At 0 a player can be stranded.
+            drift_acceleration: f32 = 1.5, 0.0, 50.0, "m/s²";
+
             ["Noise"]
             /// The distance between footsteps at a slow walk. Strides lengthen with speed.
             stride_length: f32 = 0.7, 0.1, 5.0, "m";

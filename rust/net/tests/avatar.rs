@@ -13,7 +13,7 @@ const DT: f64 = 1.0 / 90.0;
 
 fn standing(feet: Vec3) -> Figure {
     let hand = |x| Hand { pose: Pose::at(feet + vec3(x, 1.2, -0.3)), ..Hand::default() };
-    Figure { head: Pose::at(feet + EYES), feet, state: State::Grounded, hands: [hand(-0.2), hand(0.2)] }
+    Figure { head: Pose::at(feet + EYES), feet, up: Vec3::Y, state: State::Grounded, hands: [hand(-0.2), hand(0.2)] }
 }
 
 fn packet(figure: Figure) -> Option<Vec<u8>> {
@@ -181,15 +181,17 @@ fn malformed_and_non_finite_packets_are_dropped() {
 proptest! {
     #[test]
     fn a_figure_survives_the_wire(turn in [-1.0..1_f32, -1.0..1_f32, -1.0..1_f32, -1.0..1_f32], x in -2000.0..2000_f32,
-                                  state in 0..8_usize, bends in 0..7_usize) {
+                                  state in 0..State::ALL.len(), bends in 0..7_usize) {
         let rotation = Quat::from_vec4(Vec4::from(turn).normalize());
         let mut sent = Figure { state: State::ALL[state], ..standing(Vec3::X * x) };
         (sent.head.rotation, sent.hands[1].pose.rotation, sent.hands[0].hidden) = (rotation, rotation, true);
-        sent.hands[1].gripping = true;
+        (sent.hands[1].gripping, sent.up) = (true, rotation * Vec3::Y);
         sent.hands[1].rope = Rope::new(vec![vec3(x, 9.1, 3.3); bends], vec3(x + 0.3, 400.0, -7.7), 1.5);
         let got = seen(&packet(sent.clone()).unwrap()).unwrap();
         assert_eq!((got.state, got.head.position), (sent.state, sent.head.position));
         assert!(got.feet.distance(sent.feet) < 0.002 && got.head.forward().distance(sent.head.forward()) < 0.005);
+        // The head is upright here, so the body stands as it does.
+        assert!(got.stance().rotation.angle_between(rotation) < 0.02);
         for (got, sent) in got.hands.iter().zip(&sent.hands) {
             assert!(got.pose.to_world(Vec3::Y).distance(sent.pose.to_world(Vec3::Y)) < 0.006);
             assert_eq!((got.hidden, got.gripping), (sent.hidden, sent.gripping));

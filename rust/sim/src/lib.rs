@@ -1,9 +1,11 @@
 //! Runs the player and level checks on Rapier, without Godot.
 
+mod gravity;
 pub mod level;
 mod props;
 pub mod routes;
 pub mod scene;
 mod simulation;
 
+pub use gravity::Down;
 pub use simulation::{SWORD, Simulation};

@@ -16,6 +16,7 @@ use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, MassProperties, RigidBody, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
 
+use crate::Down;
 use crate::scene::{BODY, HANDS, Scene, handle_of, own};
 
 /// The blade of `addons/freerun/sword.tscn`.
@@ -28,7 +29,9 @@ pub struct Simulation {
     pub settings: Settings,
     /// What both hands hold, at a world scale of 1.
     pub blade: Option<Capsule>,
+    /// In m/s².
     pub gravity: f32,
+    pub down: Down,
     /// As an area's `linear_damp` in Godot.
     pub damping: f32,
     pub mass: f32,
@@ -60,6 +63,7 @@ impl Simulation {
             settings: Settings::default(),
             blade: Some(SWORD),
             gravity: 9.8,
+            down: Down::Along(Vec3::NEG_Y),
             damping: 0.0,
             mass: 70.0,
             dt: 1.0 / tick_rate as f32,
@@ -75,6 +79,8 @@ impl Simulation {
     pub fn replaying(scene: Scene, header: &Header, first: &InputFrame) -> Self {
         let mut simulation = Self::new(scene, header.start.position, header.start.yaw, header.tick_rate);
         (simulation.gravity, simulation.mass) = (header.gravity, header.mass);
+        simulation.down = Down::Along(header.start.upright * Vec3::NEG_Y);
+        simulation.player.abilities = header.abilities.unwrap_or_default();
         simulation.player.restart(&simulation.scene, header, first);
         simulation.body_mut().set_linvel(header.start.velocity, true);
         simulation
@@ -113,9 +119,10 @@ impl Simulation {
     }
 
     pub fn tick(&mut self, input: &InputFrame) {
-        let Self { tuning, settings, mass, gravity, damping, dt: real_dt, .. } = *self;
+        let Self { tuning, settings, mass, damping, dt: real_dt, .. } = *self;
         let dt = real_dt * self.time_scale;
         let (body, hands) = (self.motion(), self.hand_bodies());
+        let gravity = self.down.at(body.position) * self.gravity;
         let senses =
             Senses { input, tuning: &tuning, settings: &settings, body, hands, mass, gravity, damping, dt, real_dt };
         let out = self.player.step(&self.scene, &senses);
@@ -153,7 +160,7 @@ impl Simulation {
         }
 
         let physics = &mut self.scene.physics;
-        (physics.gravity, physics.integration_parameters.dt) = (-self.player.frame().up() * gravity, dt);
+        (physics.gravity, physics.integration_parameters.dt) = (gravity, dt);
         if dt > 0.0 {
             physics.step();
         }

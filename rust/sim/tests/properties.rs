@@ -8,11 +8,11 @@ use freerun_core::math::Pose;
 use freerun_core::moves::State;
 use freerun_core::replay::{Header, Playback, Recorder, Replay};
 use freerun_core::world::{Anchor, BodyId, Capsule, Filter, World};
-use freerun_sim::Simulation;
 use freerun_sim::scene::{Scene, Surfaces, id_of};
+use freerun_sim::{Down, Simulation};
 use glam::{Quat, Vec2, Vec3};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestCaseResult};
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
 
 const ROOM: f32 = 7.0;
@@ -126,6 +126,20 @@ fn config(cases: u32) -> ProptestConfig {
     config
 }
 
+fn check_body(simulation: &Simulation, tick: usize) -> TestCaseResult {
+    let (motion, player) = (simulation.motion(), &simulation.player);
+    let now = || format!("tick {tick}, {:?}: {motion:?}", player.state());
+    let hands_are_finite = simulation.hand_bodies().iter().all(|hand| hand.pose.is_finite());
+    prop_assert!(player.head(motion.position).is_finite() && hands_are_finite, "not finite at {}", now());
+    prop_assert!(motion.velocity.length() <= 40.01, "too fast at {}", now());
+    prop_assert!(player.output().exceptions.is_empty(), "crushed where nothing moves at {}", now());
+    let capsule = player.physique().capsule(motion.position);
+    let depth = simulation.scene.overlap(capsule, Filter::Solid).map_or(0.0, |hit| -hit.distance);
+    prop_assert!(depth < 0.02, "{depth} m inside a solid at {}", now());
+    prop_assert!((capsule.center() - Vec3::Y * ROOM).abs().max_element() < ROOM, "out of the room at {}", now());
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(config(100))]
 
@@ -139,16 +153,28 @@ proptest! {
         for (tick, (input, launch)) in ticks(&moves).enumerate() {
             launch.into_iter().for_each(|velocity| simulation.launch(velocity));
             simulation.tick(&input);
-            let (motion, player) = (simulation.motion(), &simulation.player);
-            let now = || format!("tick {tick}, {:?}: {motion:?}", player.state());
-            let hands_are_finite = simulation.hand_bodies().iter().all(|hand| hand.pose.is_finite());
-            prop_assert!(player.head(motion.position).is_finite() && hands_are_finite, "not finite at {}", now());
-            prop_assert!(motion.velocity.length() <= 40.01, "too fast at {}", now());
-            prop_assert!(player.output().exceptions.is_empty(), "crushed where nothing moves at {}", now());
-            let capsule = player.physique().capsule(motion.position);
-            let depth = simulation.scene.overlap(capsule, Filter::Solid).map_or(0.0, |hit| -hit.distance);
-            prop_assert!(depth < 0.02, "{depth} m inside a solid at {}", now());
-            prop_assert!((capsule.center() - Vec3::Y * ROOM).abs().max_element() < ROOM, "out of the room at {}", now());
+            check_body(&simulation, tick)?;
+        }
+    }
+
+    #[test]
+    fn and_does_so_while_gravity_jumps_about(
+        blocks in prop::collection::vec(block(), 0..14),
+        moves in prop::collection::vec(a_move(), 2..24),
+        fields in prop::collection::vec((vector(ROOM), 0..5), 12),
+        turn_time in prop::sample::select(&[0.0, 0.2, 0.8, 3.0_f32]),
+        rate in prop::sample::select(&[60_u32, 72, 90, 120]),
+    ) {
+        let mut simulation = Simulation::new(scene(&blocks), START, 0.0, rate);
+        simulation.tuning.gravity_turn_time = turn_time;
+        for (tick, (input, launch)) in ticks(&moves).enumerate() {
+            let (vector, kind) = fields[tick / 70 % fields.len()];
+            simulation.player.abilities.align_to_gravity = kind != 0;
+            simulation.gravity = if kind == 1 { 0.0 } else { 9.8 };
+            simulation.down = if kind == 2 { Down::Towards(vector + Vec3::Y * ROOM) } else { Down::Along(vector) };
+            launch.into_iter().for_each(|velocity| simulation.launch(velocity));
+            simulation.tick(&input);
+            check_body(&simulation, tick)?;
         }
     }
 }
@@ -288,12 +314,13 @@ proptest! {
         let fresh = Simulation::new(Scene::default(), START, 0.0, 90);
         let Simulation { gravity, mass, tuning, settings, .. } = fresh;
         let start = fresh.player.start(fresh.motion());
-        let header = Header { engine: "Rapier".into(), tick_rate: 90, gravity, mass, start, tuning, settings };
+        let header = Header { engine: "Rapier".into(), tick_rate: 90, gravity, mass, start, tuning, settings, abilities: None };
         let mut live = Simulation::replaying(scene(&blocks), &header, &first);
         let (mut recorder, mut file) = Recorder::start(header);
         for (input, _) in ticks(&moves) {
             live.tuning.run_speed = if input.jump { 8.0 } else { 5.0 };
-            file += &recorder.record(&input, &live.tuning, &live.settings);
+            live.player.abilities.can_stomp = input.hands[0].grip;
+            file += &recorder.record(&input, &live.tuning, &live.settings, live.player.abilities);
             live.tick(&input);
         }
 
@@ -301,7 +328,7 @@ proptest! {
         let mut again = Simulation::replaying(scene(&blocks), &replay.header, &replay.ticks[0].input);
         let mut playback = Playback::new(replay);
         while let Some(input) = playback.advance() {
-            again.tuning = playback.tuning;
+            (again.tuning, again.player.abilities) = (playback.tuning, playback.abilities.unwrap());
             again.tick(&input);
         }
         prop_assert_eq!(again.motion().position, live.motion().position);

@@ -12,6 +12,7 @@ const PAGES = {
 	input = 2,
 	grabbing = 1,
 	grapple = 1,
+	gravity = 1,
 	levels = 1,
 	mechanisms = 1,
 	panels = 1,
@@ -56,6 +57,17 @@ func test_no_snippet_is_left_out():
 		if file.ends_with(".md") and snippets(file.get_basename()):
 			found[StringName(file.get_basename())] = snippets(file.get_basename()).size()
 	assert_eq_deep(found, PAGES)
+
+
+func test_gravity_in_a_cylinder():
+	var drum = make("gravity")
+	add_box(Vector3(0, 9, 0), Vector3(40, 40, 40), drum)
+	drum.get_child(0).position.y = -9
+	player.align_to_gravity = true
+	player.teleport(Transform3D(Basis(), Vector3(5, 9, 7)))
+	await seconds(0.3)
+	assert_near(player.global_basis.y, Vector3.LEFT, 0.01)
+	assert_gt(player.linear_velocity.x, 2.0)
 
 
 func test_settings_and_bindings():

@@ -87,7 +87,8 @@ impl Contacts {
     pub fn add_floor(&mut self, tick: &Tick, normal: Vec3, height_above: f32, velocity: Vec3) {
         let upright = tick.frame.height(normal);
         let least = normal.dot(velocity) * self.seconds - height_above.max(0.0) * upright;
-        self.floor = Some(Limit { normal, least, push: tick.frame.up() / upright });
+        let up = tick.frame.up_from(normal);
+        self.floor = Some(Limit { normal, least, push: up / up.dot(normal) });
     }
 
     pub fn ignore(&mut self, body: BodyId) {

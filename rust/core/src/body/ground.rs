@@ -49,8 +49,9 @@ impl Ground {
 
     /// The velocity along this ground that has the same horizontal part as `velocity`.
     pub fn along(&self, frame: &Frame, velocity: Vec3) -> Vec3 {
-        let horizontal = frame.flat(velocity);
-        horizontal - frame.up() * (self.normal.dot(horizontal) / frame.height(self.normal))
+        let up = frame.up_from(self.normal);
+        let horizontal = velocity.reject_from_normalized(up);
+        horizontal - up * (self.normal.dot(horizontal) / self.normal.dot(up))
     }
 }
 

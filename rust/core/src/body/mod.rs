@@ -1,5 +1,6 @@
 //! The floating capsule: its size, what it senses, and what it may not pass through.
 
+pub(crate) mod alignment;
 pub(crate) mod contacts;
 pub(crate) mod crush;
 pub(crate) mod exceptions;
@@ -9,6 +10,7 @@ pub(crate) mod ground;
 pub(crate) mod impacts;
 mod physique;
 mod planes;
+mod swivel;
 pub(crate) mod wall_sensor;
 pub(crate) mod walls;
 

@@ -14,6 +14,8 @@ pub struct ArtificialMotion {
     pub acceleration: f32,
     /// Radians a second.
     pub turn_rate: f32,
+    /// The part of that which tilts the horizon.
+    pub tilt_rate: f32,
     origin: Option<Pose>,
     recent: [Sample; 3],
 }
@@ -22,6 +24,7 @@ pub struct ArtificialMotion {
 struct Sample {
     velocity: Vec3,
     turn_rate: f32,
+    tilt_rate: f32,
 }
 
 impl ArtificialMotion {
@@ -31,11 +34,12 @@ impl ArtificialMotion {
     pub fn observe(&mut self, origin: Pose, head: Vec3, world_scale: f32, dt: f32) {
         let last = self.origin.replace(origin).unwrap_or(origin);
         let velocity = (origin.to_world(head) - last.to_world(head)) / (world_scale * dt);
-        let turn_rate = turn_between(last.rotation, origin.rotation).length() / dt;
+        let spin = turn_between(last.rotation, origin.rotation) / dt;
+        let (turn_rate, tilt_rate) = (spin.length(), spin.cross(origin.rotation * Vec3::Y).length());
         if !(velocity.length() + turn_rate).is_finite() {
             return;
         }
-        self.recent = [self.recent[1], self.recent[2], Sample { velocity, turn_rate }];
+        self.recent = [self.recent[1], self.recent[2], Sample { velocity, turn_rate, tilt_rate }];
 
         // A teleport or a snap turn lasts one frame and is not felt as motion. A median filter drops it.
         let mut sorted = self.recent;
@@ -45,6 +49,7 @@ impl ArtificialMotion {
         self.acceleration = change.length() / dt;
         sorted.sort_unstable_by(|a, b| a.turn_rate.total_cmp(&b.turn_rate));
         self.turn_rate += (sorted[1].turn_rate - self.turn_rate) * ease(dt, Self::SMOOTHING);
+        self.tilt_rate += (sorted[1].tilt_rate - self.tilt_rate) * ease(dt, Self::SMOOTHING);
     }
 
     /// From 0 to 1: how much of the vignette this motion calls for.
@@ -52,7 +57,9 @@ impl ArtificialMotion {
         let speed = ramp(self.velocity.length(), 0.2, 12.0).sqrt();
         let acceleration = 0.8 * ramp(self.acceleration, 2.0, 25.0);
         let turning = ramp(self.turn_rate.to_degrees(), 5.0, 120.0);
-        1.0 - (1.0 - speed) * (1.0 - acceleration) * (1.0 - turning)
+        // The inner ear knows where down is, so a tilt is felt sooner than a turn.
+        let tilting = ramp(self.tilt_rate.to_degrees(), 2.0, 45.0);
+        1.0 - (1.0 - speed) * (1.0 - acceleration) * (1.0 - turning) * (1.0 - tilting)
     }
 
     /// From 0 to 1: how much of the speed lines this motion calls for. A run gets none.

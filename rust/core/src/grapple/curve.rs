@@ -11,7 +11,7 @@ const WHIP_SIDEWAYS: f32 = 0.3;
 const FLOOR_CLEARANCE: f32 = 0.03;
 
 /// How the free part of a rope hangs.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Shape {
     /// Metres of rope beyond the straight line.
     pub slack: f32,
@@ -19,8 +19,16 @@ pub struct Shape {
     pub whip: f32,
     /// Where the muzzle points.
     pub forward: Vec3,
-    /// The height of the ground that slack lies on, if that is known.
+    /// Against gravity.
+    pub up: Vec3,
+    /// How far along `up` the ground that slack lies on is, if that is known.
     pub floor: Option<f32>,
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self { slack: 0.0, whip: 0.0, forward: Vec3::ZERO, up: Vec3::Y, floor: None }
+    }
 }
 
 /// Fills `points` from the first of `path` to the last. The first stretch is the curve; any others
@@ -33,12 +41,13 @@ pub fn trace(points: &mut [Vec3], path: &[Vec3], shape: Shape) {
     tail.copy_from_slice(&wrapped[..kept]);
 
     let [first, second] = control_points(*from, *to, shape);
-    let lowest = shape.floor.map_or(f32::MIN, |floor| (floor + FLOOR_CLEARANCE).min(from.y).min(to.y));
+    let height = |point: Vec3| point.dot(shape.up);
+    let lowest = shape.floor.map_or(f32::MIN, |floor| (floor + FLOOR_CLEARANCE).min(height(*from)).min(height(*to)));
     let last = curve.len().saturating_sub(1).max(1) as f32;
     for (index, point) in curve.iter_mut().enumerate() {
         let (t, s) = (index as f32 / last, 1.0 - index as f32 / last);
         *point = *from * s.powi(3) + first * 3.0 * s * s * t + second * 3.0 * s * t * t + *to * t.powi(3);
-        point.y = point.y.max(lowest);
+        *point += shape.up * (lowest - height(*point)).max(0.0);
     }
     if let (Some(point), Some(hook)) = (points.last_mut(), path.last()) {
         *point = *hook;
@@ -48,14 +57,14 @@ pub fn trace(points: &mut [Vec3], path: &[Vec3], shape: Shape) {
 fn control_points(from: Vec3, to: Vec3, shape: Shape) -> [Vec3; 2] {
     let span = from.distance(to);
     let direction = (to - from).normalize_or(Vec3::NEG_Z);
-    let side = direction.cross(Vec3::Y).normalize_or(Vec3::X);
+    let side = direction.cross(shape.up).normalize_or(shape.up.any_orthonormal_vector());
     let up = side.cross(direction);
 
     // The parabola's depth for this much slack, and never more than a rope folded in half. A rope
     // that hangs straight down bows sideways, or its slack would not show.
     let slack = shape.slack.max(0.0);
     let depth = (3.0 * span * slack / 8.0).sqrt().max(slack / 2.0);
-    let sag = (Vec3::NEG_Y - up * direction.y.abs()).normalize_or(Vec3::NEG_Y) * depth * 4.0 / 3.0;
+    let sag = (-shape.up - up * direction.dot(shape.up).abs()).normalize_or(-shape.up) * depth * 4.0 / 3.0;
 
     let strength = shape.whip.clamp(0.0, 1.0).powi(2) * span;
     let (sin, cos) = (shape.whip * TAU).sin_cos();
@@ -89,6 +98,14 @@ mod tests {
     #[test]
     fn a_taut_rope_is_straight() {
         assert!(widest(&traced(&PATH, Shape::default())) < 1e-5);
+    }
+
+    #[test]
+    fn it_hangs_the_same_in_a_turned_world() {
+        let (turn, shape) =
+            (glam::Quat::from_rotation_z(2.0), Shape { slack: 9.0, floor: Some(-1.0), ..Shape::default() });
+        let turned = traced(&PATH.map(|point| turn * point), Shape { up: turn * Vec3::Y, ..shape });
+        assert!(traced(&PATH, shape).iter().zip(turned).all(|(point, turned)| turned.distance(turn * *point) < 1e-4));
     }
 
     #[test]

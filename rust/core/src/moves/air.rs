@@ -26,7 +26,8 @@ impl Move for Air {
 /// Turns the horizontal velocity by the stick, relative to what the player last rode.
 pub(super) fn steer(tick: &Tick, character: &mut Character, acceleration: f32) {
     let (frame, mut wish) = (character.frame, character.wish);
-    if wish == Vec3::ZERO {
+    // In the middle of a turn to new gravity, part of the fall is horizontal, and must not be steered into a run.
+    if wish == Vec3::ZERO || frame.next_up.is_some() {
         return;
     }
     let limit = tick.tuning.run_speed * wish.length();

@@ -2,6 +2,7 @@
 
 mod air;
 mod climb;
+mod drift;
 mod external;
 mod ground;
 mod interface;
@@ -31,6 +32,7 @@ registry::register! {
     stomp: stomp::Stomp, 200 => Stomp(4, "stomp");
     wall_run: wall_run::WallRun, 110 => WallRun(2, "wall_run");
     wall_slide: wall_slide::WallSlide, 100 => WallSlide(3, "wall_slide");
+    drift: drift::Drift, 60 => Airborne;
     swing: swing::Swing, 0 => Swing(5, "swing");
     air: air::Air, -1 => Airborne(1, "airborne");
     // Its priority is the script's own.

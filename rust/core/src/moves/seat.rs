@@ -27,10 +27,15 @@ pub struct SeatPlace {
 }
 
 impl SeatPlace {
-    /// The feet and the frame's rotation, for a seat that is at `pose`.
-    pub fn mount(&self, pose: Pose) -> Pose {
-        if self.tilts { pose } else { Pose::new(pose.position, Quat::from_rotation_y(pose.heading())) }
+    /// The feet and the frame's rotation, for a seat that is at `pose`. The Y axis of `upright` is up.
+    pub fn mount(&self, pose: Pose, upright: Quat) -> Pose {
+        let level = upright * Quat::from_rotation_y(heading_in(upright, pose.rotation));
+        if self.tilts { pose } else { Pose::new(pose.position, level) }
     }
+}
+
+fn heading_in(upright: Quat, rotation: Quat) -> f32 {
+    Pose::new(Vec3::ZERO, upright.inverse() * rotation).heading()
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,7 +67,7 @@ impl Move for Seat {
             self.place = None;
             return;
         };
-        let (mount, before) = (place.mount(body.pose), character.origin());
+        let (mount, before) = (place.mount(body.pose, character.alignment.rotation), character.origin());
         let velocity = self.last.replace(mount.position).map(|last| (mount.position - last) / tick.dt);
         let has_jumped = velocity.is_some_and(|velocity| velocity.length() > FASTEST);
         self.velocity = velocity.filter(|_| !has_jumped).unwrap_or(self.velocity);
@@ -96,13 +101,13 @@ impl Move for Seat {
 
     fn exit(&mut self, character: &mut Character, out: &mut Output) {
         let (before, rotation) = (character.origin(), character.frame.rotation());
-        character.rig.turn_about_feet(Pose::new(Vec3::ZERO, rotation).heading());
-        character.frame.set_rotation(Quat::IDENTITY);
+        character.rig.turn_about_feet(heading_in(character.alignment.rotation, rotation));
+        character.frame.set_rotation(character.alignment.rotation);
         let moved = character.origin() * before.inverse();
         out.snap_view(moved);
         character.add_turn(moved);
         // The horizon comes level behind a fade.
-        if rotation * Vec3::Y != Vec3::Y {
+        if (rotation * Vec3::Y).distance(character.frame.up()) > 1e-4 {
             character.head.fade = 1.0;
         }
     }

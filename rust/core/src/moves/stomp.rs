@@ -18,7 +18,7 @@ impl Move for Stomp {
         let is_landing = character.footing.below.is_some();
         let is_stalled = !is_landing && tick.frame.height(character.motion.velocity) > -STALLED * speed(tick);
         let goes_on = self.dropping && !is_stalled && !character.pulled_away && !character.is_roped();
-        tick.abilities.can_stomp && (goes_on || tick.controls.stomp.pressed)
+        tick.abilities.can_stomp && !character.alignment.is_adrift && (goes_on || tick.controls.stomp.pressed)
     }
 
     fn drive(&mut self, tick: &Tick, character: &mut Character, out: &mut Output) -> Driven {

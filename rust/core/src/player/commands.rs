@@ -5,6 +5,7 @@ use glam::{Quat, Vec3};
 use super::Player;
 use super::locomotion::Locomotion;
 use crate::body::Physique;
+use crate::body::alignment::Alignment;
 use crate::body::footsteps::make_noise;
 use crate::character::Character;
 use crate::grapple::Tie;
@@ -20,12 +21,12 @@ use crate::world::{Anchor, BodyId, World};
 
 impl Player {
     /// Starts afresh with the feet at `to`, looking along its heading. The caller moves the body there
-    /// and stops it.
+    /// and stops it. Only a player who aligns to gravity takes its tilt too.
     pub fn teleport(&mut self, to: Pose) {
         self.start_afresh(Motion { position: to.position, velocity: Vec3::ZERO });
-        let Character { rig, frame, head, .. } = &mut self.character;
-        let heading = Pose::new(Vec3::ZERO, frame.rotation().inverse() * to.rotation).heading();
-        rig.yaw = heading - self.inputs.controls.head.heading();
+        self.face(to.rotation);
+        let Character { rig, head, .. } = &mut self.character;
+        rig.yaw -= self.inputs.controls.head.heading();
         rig.recenter(&self.inputs.controls, &self.inputs.tuning);
         head.fade = 1.0;
     }
@@ -64,19 +65,18 @@ impl Player {
         self.locomotion.moves.seat.take(place);
     }
 
-    /// Turns tracking space to `yaw`, for a player who has not begun yet.
-    pub fn face(&mut self, yaw: f32) {
+    /// Turns tracking space to `rotation`, or just to its heading unless the player aligns to gravity. It is for a
+    /// player who has not begun yet.
+    pub fn face(&mut self, rotation: Quat) {
+        let heading = Pose::new(Vec3::ZERO, rotation).heading();
+        let (upright, yaw) = if self.abilities.align_to_gravity { (rotation, 0.0) } else { (Quat::IDENTITY, heading) };
+        self.character.set_upright(upright);
         self.character.rig.yaw = yaw;
     }
 
     /// Turns the view about the head in the next tick, by radians to the left.
     pub fn turn(&mut self, angle: f32) {
         self.pending_turn = wrap_angle(self.pending_turn + angle);
-    }
-
-    /// Makes up point along the Y axis of `rotation`. The caller turns gravity to match.
-    pub fn set_frame_rotation(&mut self, rotation: Quat) {
-        self.character.frame.set_rotation(rotation);
     }
 
     /// Ties this hand's rope to `anchor`, which is at `point`.
@@ -112,6 +112,7 @@ impl Player {
             position: body.position,
             velocity: body.velocity,
             origin_offset: rig.offset,
+            upright: self.upright(),
             yaw: rig.yaw,
             forward: rig.forward,
             ropes: Side::BOTH.map(rope),
@@ -127,6 +128,7 @@ impl Player {
         let Self { inputs, character, .. } = self;
         inputs.tuning.adopt(&header.tuning, |_| {});
         inputs.controls = Controls::holding(first, &header.settings);
+        character.set_upright(start.upright);
         character.rig = Rig::default();
         (character.rig.offset, character.rig.yaw) = (start.origin_offset, start.yaw);
         (character.rig.lift, character.rig.forward) = (inputs.controls.lift, start.forward);
@@ -151,9 +153,11 @@ impl Player {
         self.notify(Notice::Interrupted);
         self.locomotion.moves.end(&mut self.character, &mut self.out);
         self.character.grapples.iter_mut().for_each(|grapple| grapple.stow(&mut self.out));
-        let Character { mut frame, state, rig, arbiters, grapples, .. } = std::mem::take(&mut self.character);
+        let Character { mut frame, alignment, state, rig, arbiters, grapples, .. } =
+            std::mem::take(&mut self.character);
         frame.velocity = Vec3::ZERO;
-        self.character = Character { motion, frame, state, rig, arbiters, grapples, ..Character::default() };
+        let alignment = Alignment::arriving(alignment.rotation);
+        self.character = Character { motion, frame, alignment, state, rig, arbiters, grapples, ..Character::default() };
         self.locomotion = Locomotion::after(&self.locomotion);
         self.character.external = self.locomotion.moves.external.active;
         self.options.reset();

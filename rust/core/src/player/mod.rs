@@ -6,7 +6,7 @@ mod options;
 mod step;
 mod view;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use self::locomotion::Locomotion;
 use self::options::MovementOptions;
@@ -44,8 +44,8 @@ pub struct Senses<'a> {
     pub hands: [HandBody; 2],
     /// In kg.
     pub mass: f32,
-    /// Against the player's up, in m/s².
-    pub gravity: f32,
+    /// At the body, in m/s².
+    pub gravity: Vec3,
     /// The share of its speed that the body loses each second, as in water.
     pub damping: f32,
     /// The tick's length in the game's seconds, which is 0 while time stands still.
@@ -88,6 +88,7 @@ struct Inputs {
     physique: Physique,
     hands: [HandBody; 2],
     mass: f32,
+    gravity: Vec3,
     damping: f32,
     dt: f32,
     real_dt: f32,
@@ -122,6 +123,7 @@ impl Player {
             abilities: Abilities::default(),
             hands: [HandBody::ABSENT; 2],
             mass: 70.0,
+            gravity: Vec3::ZERO,
             damping: 0.0,
             dt: 1.0 / 60.0,
             real_dt: 1.0 / 60.0,
@@ -177,6 +179,11 @@ impl Player {
     /// Up, gravity and the velocity of what the player rides.
     pub fn frame(&self) -> &Frame {
         &self.character.frame
+    }
+
+    /// The rotation whose Y axis is up for the player. A seat may tilt the [`Self::frame`] away from it.
+    pub fn upright(&self) -> Quat {
+        self.character.alignment.rotation
     }
 
     /// The feet and their velocity, as far as this tick has got.

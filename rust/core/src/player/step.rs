@@ -3,11 +3,12 @@
 use glam::Vec3;
 
 use super::{Player, Senses, view, warn_once};
+use crate::body::alignment;
 use crate::free_space::{FreeSpace, ball_around};
 use crate::hands::{self, Hand, TrackingSpace};
 use crate::input::Side;
 use crate::math::Pose;
-use crate::moves::ScriptOffer;
+use crate::moves::{ScriptOffer, State};
 use crate::output::{Output, Warning};
 use crate::tick::SHORTEST_TICK;
 use crate::view::crouch;
@@ -65,6 +66,10 @@ impl Player {
         }
 
         let is_seated = locomotion.moves.seat.place.is_some();
+        if alignment::update(tick, character, inputs.gravity, is_seated || character.state == State::Seated, out) {
+            self.hands.iter_mut().for_each(Hand::recall);
+        }
+        let tick = &inputs.tick(world, character);
         if view::recenter_if_needed(tick, character, std::mem::take(&mut self.arrived), out) {
             self.hands.iter_mut().for_each(Hand::recall);
         }
@@ -137,12 +142,15 @@ impl Player {
         inputs.dt = number(senses.dt, senses.dt >= 0.0, inputs.real_dt, "the tick length").max(SHORTEST_TICK);
         inputs.mass = number(senses.mass, senses.mass > 0.0, 70.0, "the mass");
         inputs.damping = number(senses.damping, true, 0.0, "the damping");
-        character.frame.gravity = number(senses.gravity, true, 0.0, "gravity");
+        let strength = number(senses.gravity.length(), true, 0.0, "gravity");
+        inputs.gravity = if strength > 0.0 { senses.gravity } else { Vec3::ZERO };
         if senses.body.position.is_finite() && senses.body.velocity.length().is_finite() {
             character.motion = senses.body;
         } else {
             warn(Warning::Number { what: "the body's position or velocity" });
         }
+        // The teleport arc is aimed before this tick's up is known.
+        character.frame.gravity = -inputs.gravity.dot(character.alignment.up());
         inputs.tuning.adopt(senses.tuning, &mut warn);
         (inputs.settings, inputs.hands, inputs.abilities) = (*senses.settings, senses.hands, self.abilities);
 

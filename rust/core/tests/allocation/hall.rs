@@ -80,7 +80,7 @@ impl Run {
             body,
             hands,
             mass: 70.0,
-            gravity: 9.8,
+            gravity: Vec3::NEG_Y * 9.8,
             damping: 0.0,
             dt: DT,
             real_dt: DT,

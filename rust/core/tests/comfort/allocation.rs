@@ -41,7 +41,7 @@ fn no_way_of_moving_allocates() {
                     body,
                     hands,
                     mass: 70.0,
-                    gravity: 9.8,
+                    gravity: Vec3::NEG_Y * 9.8,
                     damping: 0.0,
                     dt,
                     real_dt: dt,

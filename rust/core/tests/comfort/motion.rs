@@ -1,6 +1,6 @@
 use freerun_core::comfort::motion::{ArtificialMotion, Slipstream, Strength};
 use freerun_core::math::Pose;
-use glam::{Vec3, vec3};
+use glam::{Quat, Vec3, vec3};
 
 use crate::{mean, peak, run, wave};
 
@@ -34,6 +34,16 @@ fn speed_acceleration_and_turning_each_bring_it() {
     let circling = settled(|time| Pose::at(vec3((5.0 * time).cos(), (5.0 * time).sin(), 0.0)));
     assert!(circling > run + 0.2, "the same speed on a curve gives {circling}");
     assert!(settled(|time| Pose::turn_about(HEAD, 2.0 * time)) > 0.9);
+}
+
+#[test]
+fn a_tilt_brings_it_sooner_than_a_turn() {
+    let about = |axis: Vec3| {
+        settled(|time| {
+            Pose::at(HEAD) * Pose::new(Vec3::ZERO, Quat::from_axis_angle(axis, 0.8 * time)) * Pose::at(-HEAD)
+        })
+    };
+    assert!(about(Vec3::Y) < 0.4 && about(Vec3::Z) > 0.99 && about(Vec3::X) > 0.99);
 }
 
 #[test]

@@ -206,5 +206,5 @@ fn figure_of(player: &FreerunPlayer) -> Figure {
             rope: grapple.hook().map(|hook| Rope::new(bends, hook, slack)).unwrap_or_default(),
         }
     };
-    Figure { head: core.head(feet), feet, state: core.state(), hands: Side::BOTH.map(hand) }
+    Figure { head: core.head(feet), feet, up: core.frame().up(), state: core.state(), hands: Side::BOTH.map(hand) }
 }

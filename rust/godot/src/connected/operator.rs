@@ -141,12 +141,13 @@ fn url(server: &Server) -> String {
 fn status(tree: &Gd<SceneTree>, seconds: f64) -> Status {
     let player = local_player(tree).map(|node| {
         let player = node.bind();
+        let (head, frame) = (player.core.head(player.feet()), player.core.frame());
         PlayerStatus {
             state: player.get_state().to_string(),
             // The body stays put while the player walks about near it.
-            position: player.core.head(player.feet()).position.with_y(player.feet().y),
+            position: frame.with_height(head.position, frame.height(player.feet())),
             speed: node.get_linear_velocity().length(),
-            heading: player.core.head(player.feet()).heading(),
+            heading: head.heading(),
             recording: player.is_recording(),
         }
     });

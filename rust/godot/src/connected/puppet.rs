@@ -52,7 +52,7 @@ impl Puppet {
 
     /// `figure` is in the space of `root`'s parent.
     pub fn pose(&self, root: &mut Gd<Node3D>, figure: &Figure) {
-        let stance = Pose::new(figure.feet, Quat::from_rotation_y(figure.head.heading()));
+        let stance = figure.stance();
         root.set_transform(stance.engine());
         let Figure { head, hands, .. } = figure.clone().transformed(stance.inverse());
         if let Some(mut node) = self.head.get() {
@@ -79,8 +79,8 @@ impl Limb {
             let points = hand.rope.points.iter().map(|point| to_world * point.engine());
             let path: Vec<_> = [rope.get_global_position()].into_iter().chain(points).map(ToGlam::glam).collect();
             let span: f32 = path.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
-            let slack = hand.rope.slack;
-            rope.bind_mut().draw(&path, Shape { slack, ..Shape::default() }, strain(span, span + slack));
+            let (slack, up) = (hand.rope.slack, to_world.basis.col_b().glam().normalize_or(Vec3::Y));
+            rope.bind_mut().draw(&path, Shape { slack, up, ..Shape::default() }, strain(span, span + slack));
         }
     }
 }

@@ -59,6 +59,8 @@ pub struct FreerunGrapple {
     slack: f32,
     strain: f32,
     floor: Option<f32>,
+    #[init(val = Vec3::Y)]
+    up: Vec3,
     shown: Shown,
     hook_is_out: Shown,
     reticle_shown: Shown,
@@ -226,8 +228,8 @@ impl FreerunGrapple {
     }
 
     /// Takes note of a tick's result.
-    pub(crate) fn follow(&mut self, grapple: &Grapple, feet: Vec3, is_standing: bool) {
-        self.floor = is_standing.then_some(feet.y);
+    pub(crate) fn follow(&mut self, grapple: &Grapple, feet: Vec3, up: Vec3, is_standing: bool) {
+        (self.up, self.floor) = (up, is_standing.then_some(feet.dot(up)));
         if let Some(body) = grapple.rope().map(|rope| rope.anchor().body).filter(|&body| body != self.anchor.0) {
             self.anchor = (body, Weak::to(bodies::node_of(body).as_ref()));
         }
@@ -307,8 +309,8 @@ impl FreerunGrapple {
                 Phase::Returning(_) => 0.35,
                 _ => 0.0,
             };
-            let Self { slack, strain, .. } = *self;
-            rope.bind_mut().draw(&path, Shape { slack, whip, forward: start.forward(), floor: self.floor }, strain);
+            let Self { slack, strain, up, floor, .. } = *self;
+            rope.bind_mut().draw(&path, Shape { slack, whip, forward: start.forward(), up, floor }, strain);
         }
     }
 }

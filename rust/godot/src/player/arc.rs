@@ -48,7 +48,8 @@ impl ArcDrawing {
             |at: Vec3, size: Vec3| Transform3D::new(Basis::from_scale((size * world_scale).engine()), at.engine());
         nodes.material.set_albedo(if landing.is_some() { ALLOWED } else { REFUSED });
         if let Some(landing) = landing {
-            ring.set_transform(sized(landing + Vec3::Y * 0.02, Vec3::new(1.0, 0.4, 1.0)));
+            let upright = Transform3D::new(origin.get_global_basis().orthonormalized(), landing.engine());
+            ring.set_transform(upright * sized(Vec3::Y * 0.02, Vec3::new(1.0, 0.4, 1.0)));
         }
         let last = arc.points.len() - 1;
         for dot in 0..DOTS {

@@ -100,7 +100,8 @@ impl FreerunPlayer {
         let place = self.core.seat().filter(|_| self.core.state() == State::Seated)?;
         let mut seat = self.seat.get().filter(|seat| seat.is_inside_tree())?;
         let in_the_seat = Pose::new(Vec3::ZERO, self.core.frame().rotation()).inverse() * self.core.origin(Vec3::ZERO);
-        Some(place.mount(seat.get_global_transform_interpolated().glam()) * in_the_seat).filter(|pose| pose.is_finite())
+        let mount = place.mount(seat.get_global_transform_interpolated().glam(), self.core.upright());
+        Some(mount * in_the_seat).filter(|pose| pose.is_finite())
     }
 
     pub(crate) fn darkness(&self) -> f32 {

@@ -155,6 +155,8 @@ macro_rules! define_player {
             /// The player has been given a place, by game code or by its first tick.
             pub(super) placed: bool,
             pub(super) forces_suspended: bool,
+            /// The rotation that gravity last gave the node.
+            pub(super) upright: glam::Quat,
             base: Base<RigidBody3D>,
         }
 
@@ -312,7 +314,8 @@ impl FreerunPlayer {
         }
         if !self.placed {
             let pose = self.base().get_global_transform().glam();
-            self.core.face(pose.heading());
+            self.core.abilities = self.abilities();
+            self.core.face(pose.rotation);
             self.interpolation.jump_to(self.core.origin(pose.position));
         }
         self.reserve_shape_index();

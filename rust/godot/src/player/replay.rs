@@ -7,6 +7,7 @@ use freerun_core::settings::Settings;
 use freerun_core::tick::Motion;
 use freerun_core::tuning::Tuning;
 use freerun_core::world::World;
+use glam::Vec3;
 use godot::classes::{Engine, FileAccess, ProjectSettings};
 use godot::prelude::*;
 
@@ -16,7 +17,7 @@ pub struct TickInput {
     pub tuning: Tuning,
     pub settings: Settings,
     pub body: Motion,
-    pub gravity: f32,
+    pub gravity: Vec3,
     pub mass: f32,
 }
 
@@ -65,7 +66,7 @@ impl ReplayMode {
     /// Writes down this tick's input, or replaces it. Returns whether a replay has just ended.
     pub fn run(&mut self, core: &mut Player, world: &dyn World, tick: &mut TickInput) -> bool {
         let TickInput { input, tuning, settings, body, .. } = tick;
-        let (gravity, mass) = (tick.gravity, tick.mass);
+        let (gravity, mass) = (-tick.gravity.dot(core.upright() * Vec3::Y), tick.mass);
         match self {
             Self::Idle => {}
             Self::Recording { file, recorder } => {
@@ -75,14 +76,14 @@ impl ReplayMode {
                     let (start, tick_rate) =
                         (core.start(*body), Engine::singleton().get_physics_ticks_per_second() as u32);
                     let engine = ProjectSettings::singleton().get_setting("physics/3d/physics_engine").to_string();
-                    let header =
-                        Header { engine, tick_rate, gravity, mass, start, tuning: usable, settings: *settings };
+                    let (tuning, settings, abilities) = (usable, *settings, Some(core.abilities));
+                    let header = Header { engine, tick_rate, gravity, mass, start, tuning, settings, abilities };
                     core.restart(world, &header, input);
                     let (recorder, line) = Recorder::start(header);
                     file.store_string(&line);
                     Box::new(recorder)
                 });
-                if !file.store_string(&recorder.record(input, &usable, settings)) {
+                if !file.store_string(&recorder.record(input, &usable, settings, core.abilities)) {
                     godot_error!("FreerunPlayer stopped recording: \"{}\" can't be written.", file.get_path());
                     *self = Self::Idle;
                 }
@@ -96,6 +97,7 @@ impl ReplayMode {
                 }
                 if let Some(recorded) = playback.advance() {
                     (*input, *tuning, *settings) = (recorded, playback.tuning, playback.settings);
+                    core.abilities = playback.abilities.unwrap_or(core.abilities);
                 }
                 if playback.peek().is_none() {
                     *self = Self::Idle;

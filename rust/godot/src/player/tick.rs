@@ -1,10 +1,12 @@
 //! One physics tick: read everything, step the core once, write everything.
 
+use freerun_core::body::Physique;
 use freerun_core::input::Side;
 use freerun_core::math::Pose;
 use freerun_core::player::Senses;
 use freerun_core::tick::Motion;
 use glam::Vec3;
+use godot::classes::physics_server_3d::AreaParameter;
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, ProjectSettings};
 use godot::prelude::*;
 
@@ -22,8 +24,7 @@ use crate::support::Weak;
 /// body, and is taken off beforehand, since the core has already applied it.
 #[derive(Clone, Copy)]
 struct EngineStep {
-    /// Downwards.
-    gravity: f32,
+    gravity: Vec3,
     damping: f32,
     delta: f64,
 }
@@ -32,7 +33,7 @@ impl EngineStep {
     /// The velocity to give the body, for the engine's step to end with `velocity`.
     fn undo(self, velocity: Vec3) -> Vec3 {
         let dt = self.delta as f32;
-        (velocity + Vec3::Y * self.gravity * dt) / (1.0 - self.damping * dt).max(0.1)
+        (velocity - self.gravity * dt) / (1.0 - self.damping * dt).max(0.1)
     }
 }
 
@@ -50,7 +51,7 @@ impl FreerunPlayer {
         let (gravity, damping) = if is_first {
             (self.default_gravity(), self.default_damping + self.base().get_linear_damp())
         } else {
-            (-state.get_total_gravity().y, state.get_total_linear_damp())
+            (state.get_total_gravity().glam(), state.get_total_linear_damp())
         };
         let step = EngineStep { gravity, damping, delta: self.base().get_physics_process_delta_time() };
         let replay_ended = self.sense(step, state.get_linear_velocity().glam());
@@ -145,10 +146,15 @@ impl FreerunPlayer {
                 excepted.iter().copied().chain(floor),
             );
         }
-        self.parts.fit(core.physique());
+        // The capsule is in the node's own axes, which only a seat tilts it out of.
+        let (upright, tilt) = (core.upright(), core.frame().rotation());
+        let up = if tilt == upright { Vec3::Y } else { upright.inverse() * tilt * Vec3::Y };
+        self.parts.fit(Physique { up, ..core.physique() });
         self.parts.torso.place_hurtboxes(core, feet, self.hurtbox_layer);
         self.interpolation.advance(core.origin(feet), out.snap);
-        if feet.engine() != self.base().get_global_position() {
+        if std::mem::replace(&mut self.upright, upright) != upright {
+            self.base_mut().set_global_transform(Pose::new(feet, upright).engine());
+        } else if feet.engine() != self.base().get_global_position() {
             self.base_mut().set_global_position(feet.engine());
         }
         self.suspend_forces(step.delta == 0.0);
@@ -172,7 +178,12 @@ impl FreerunPlayer {
             if (std::mem::replace(was_out, grapple.hook().is_some()) || *was_out)
                 && let Some(node) = self.parts.grapples[side.index()].as_mut()
             {
-                node.bind_mut().follow(grapple, feet, self.core.ground_normal().is_some());
+                node.bind_mut().follow(
+                    grapple,
+                    feet,
+                    self.core.upright() * Vec3::Y,
+                    self.core.ground_normal().is_some(),
+                );
             }
         }
     }
@@ -221,10 +232,12 @@ impl FreerunPlayer {
         self.default_damping = setting.try_to_relaxed().unwrap_or_default();
     }
 
-    fn default_gravity(&self) -> f32 {
-        let setting = |name: &str| ProjectSettings::singleton().get_setting(name);
-        let direction = setting("physics/3d/default_gravity_vector").try_to().unwrap_or(Vector3::DOWN);
-        let strength: f32 = setting("physics/3d/default_gravity").try_to_relaxed().unwrap_or(9.8);
-        -direction.y * strength * self.base().get_gravity_scale()
+    /// The world's own, outside every area.
+    fn default_gravity(&self) -> Vec3 {
+        let Some(world) = self.base().get_world_3d() else { return Vec3::ZERO };
+        let read = |parameter| PhysicsServer3D::singleton().area_get_param(world.get_space(), parameter);
+        let direction = read(AreaParameter::GRAVITY_VECTOR).try_to().unwrap_or(Vector3::DOWN);
+        let strength: f32 = read(AreaParameter::GRAVITY).try_to_relaxed().unwrap_or(9.8);
+        direction.glam() * strength * self.base().get_gravity_scale()
     }
 }

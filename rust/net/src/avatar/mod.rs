@@ -9,7 +9,7 @@ mod sender;
 use arrayvec::ArrayVec;
 use freerun_core::math::Pose;
 use freerun_core::moves::State;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 pub use playback::Playback;
 pub use sender::{HEADER_BYTES, Sender};
 
@@ -17,10 +17,12 @@ pub use sender::{HEADER_BYTES, Sender};
 pub const MOST_ROPE_POINTS: usize = 7;
 
 /// A player at one moment. Everything is in one space, such as the world's.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
     pub head: Pose,
     pub feet: Vec3,
+    /// A unit vector.
+    pub up: Vec3,
     pub state: State,
     pub hands: [Hand; 2],
 }
@@ -53,12 +55,19 @@ impl Figure {
     /// The same figure in the space that `pose` maps into.
     pub fn transformed(mut self, pose: Pose) -> Self {
         self.head = pose * self.head;
-        self.feet = pose.to_world(self.feet);
+        (self.feet, self.up) = (pose.to_world(self.feet), pose.rotation * self.up);
         for hand in &mut self.hands {
             hand.pose = pose * hand.pose;
             hand.rope.points.iter_mut().for_each(|point| *point = pose.to_world(*point));
         }
         self
+    }
+
+    /// At the feet, upright, and facing as the head does.
+    pub fn stance(&self) -> Pose {
+        let tilt = Quat::from_rotation_arc(Vec3::Y, self.up.normalize());
+        let heading = Pose::new(Vec3::ZERO, tilt.inverse() * self.head.rotation).heading();
+        Pose::new(self.feet, tilt * Quat::from_rotation_y(heading))
     }
 
     /// Moves the player, leaving their hooks where they are.
@@ -73,6 +82,7 @@ impl Figure {
         let mut figure = self.clone();
         figure.head = self.head.lerp(to.head, fraction);
         figure.feet = self.feet.lerp(to.feet, fraction);
+        figure.up = self.up.lerp(to.up, fraction).normalize_or(to.up);
         for (hand, to) in figure.hands.iter_mut().zip(&to.hands) {
             hand.pose = hand.pose.lerp(to.pose, fraction);
             // Bends come and go at the hand's end, so points are paired from the hook's.

@@ -8,6 +8,7 @@
 //! | 6 | the feet, from the head |
 //! | 11, twice | a hand: position from the head; rotation; two flags and number of rope points |
 //! | 1 + 6 a point | after a hand that has a rope: its slack and its points |
+//! | 4 | only if up is not +Y: a rotation that turns +Y to it |
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -43,7 +44,7 @@ pub(super) struct Snapshot {
 impl Snapshot {
     /// `None` if any number is unusable.
     pub fn encode(&self) -> Option<Vec<u8>> {
-        let Figure { head, feet, state, hands } = &self.figure;
+        let Figure { head, feet, up, state, hands } = &self.figure;
         let mut bytes = [MAGIC, &[VERSION]].concat();
         bytes.extend(((self.seconds / TIME_STEP).round() as u64 as u32).to_le_bytes());
         bytes.extend([self.teleports, state.id()]);
@@ -61,6 +62,9 @@ impl Snapshot {
                 bytes.extend(pack_offset(*point - rope_origin(head), ROPE_STEP)?);
             }
         }
+        if !up.abs_diff_eq(Vec3::Y, 1e-4) {
+            bytes.extend(pack_rotation(Quat::from_rotation_arc(Vec3::Y, up.try_normalize()?))?);
+        }
         Some(bytes)
     }
 
@@ -73,7 +77,8 @@ impl Snapshot {
         let head = Pose::new(usable(position)?, reader.rotation()?);
         let feet = head.position + reader.offset(LIMB_STEP)?;
         let hands = [reader.hand(&head)?, reader.hand(&head)?];
-        reader.0.is_empty().then_some(Self { seconds, teleports, figure: Figure { head, feet, state, hands } })
+        let up = if reader.0.is_empty() { Vec3::Y } else { reader.rotation()? * Vec3::Y };
+        reader.0.is_empty().then_some(Self { seconds, teleports, figure: Figure { head, feet, up, state, hands } })
     }
 }
 

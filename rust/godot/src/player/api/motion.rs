@@ -2,7 +2,7 @@
 
 use freerun_core::math::Pose;
 use freerun_core::output::Event;
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use godot::prelude::*;
 
 use crate::convert::{ToEngine, ToGlam};
@@ -22,7 +22,8 @@ impl FreerunPlayer {
         self.name_of(self.core.state())
     }
 
-    /// Puts the feet at `to`, looking along its -Z, at rest and with no rope or hold. The view fades in.
+    /// Puts the feet at `to`, looking along its -Z, at rest and with no rope or hold. The view fades in. With
+    /// [member align_to_gravity], its Y is up unless the gravity there says otherwise.
     #[func]
     fn teleport(&mut self, to: Transform3D) {
         if let Some(to) = self.usable_pose(to, "teleport") {
@@ -163,12 +164,12 @@ impl FreerunPlayer {
 
 impl FreerunPlayer {
     pub(crate) fn place(&mut self, to: Pose) {
-        let upright = Pose::new(to.position, Quat::from_rotation_y(to.heading()));
         self.put(to.position);
         self.base_mut().set_linear_velocity(Vector3::ZERO);
-        self.core.teleport(upright);
+        self.core.abilities = self.abilities();
+        self.core.teleport(to);
         self.interpolation.jump_to(self.core.origin(to.position));
-        self.respawn_point.get_or_insert(upright);
+        self.respawn_point.get_or_insert(to);
         self.placed = true;
     }
 

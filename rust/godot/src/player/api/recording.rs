@@ -11,7 +11,7 @@ use crate::support::refuse;
 
 #[godot_api(secondary)]
 impl FreerunPlayer {
-    /// Writes the start state, the tuning and every tick's input to `path`, until [method stop_recording].
+    /// Writes the start state, the tuning, the switches and every tick's input to `path`, until [method stop_recording].
     /// Logs why and returns false if it can't.
     #[func]
     pub(crate) fn start_recording(&mut self, path: GString) -> bool {
@@ -40,8 +40,8 @@ impl FreerunPlayer {
         matches!(self.replay, ReplayMode::Recording { .. })
     }
 
-    /// Puts the player in a recording's start state and plays it, with its own tuning, settings and tick rate,
-    /// until [signal replay_finished]. Logs why and returns false if it can't.
+    /// Puts the player in a recording's start state and plays it, with its own tuning, settings, switches and tick
+    /// rate, until [signal replay_finished]. Logs why and returns false if it can't.
     #[func]
     fn start_replay(&mut self, path: GString) -> bool {
         let Some(mut file) = FileAccess::open(&path, ModeFlags::READ) else {

@@ -3,7 +3,8 @@
 use freerun_core::input::InputFrame;
 use freerun_core::math::Pose;
 use freerun_core::moves::State;
-use glam::Vec3;
+use freerun_sim::Down;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::godot::Godot;
@@ -38,9 +39,16 @@ pub fn named(name: &str) -> Box<dyn Engine> {
 #[derive(Serialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Command {
-    /// An empty world, with the player at its origin.
+    /// An empty world, with the player at its origin. With a `tilt`, the player and gravity are turned by that, and the
+    /// player aligns to gravity.
     Begin {
         rate: u32,
+        tilt: Option<Quat>,
+    },
+    /// Everywhere, in m/s².
+    Gravity {
+        strength: f32,
+        down: Down,
     },
     Add {
         solid: Solid,

@@ -1,11 +1,12 @@
-//! Runs one scenario at every tick rate and on both kinds of geometry, and compares the results.
+//! Runs one scenario at every tick rate, on both kinds of geometry and in a tilted world, and compares the results.
 
 use std::cell::RefCell;
-use std::env;
 use std::panic::{self, AssertUnwindSafe};
+use std::{env, fmt};
 
 use super::Stage;
 use super::engine::Engine;
+use super::tilt::Tilted;
 
 const RATES: [u32; 4] = [60, 72, 90, 120];
 /// Measures agree within this share, or within what one tick at the slowest rate can change.
@@ -42,30 +43,52 @@ pub fn keep_panics_quiet() {
     panic::set_hook(Box::new(|panic| FAILURE.set(panic.to_string().replace('\n', " "))));
 }
 
-/// Rates take the two geometries in turn, unless `FREERUN_CASES` is `all`, or one case such as `60,mesh`.
-fn cases() -> Vec<(String, u32, bool)> {
+/// One of the worlds that a scenario is played in.
+#[derive(Clone, Copy)]
+pub struct Case {
+    pub rate: u32,
+    pub mesh: bool,
+    pub is_tilted: bool,
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (geometry, tilt) = (if self.mesh { "mesh" } else { "convex" }, if self.is_tilted { ",tilted" } else { "" });
+        write!(out, "{},{geometry}{tilt}", self.rate)
+    }
+}
+
+/// Rates take the two geometries in turn, and one is played again in a tilted world, unless `FREERUN_CASES` is `all`,
+/// `tilted`, or one case such as `60,mesh` or `90,convex,tilted`.
+fn cases() -> Vec<Case> {
     let wanted = env::var("FREERUN_CASES").ok();
-    let all = RATES.into_iter().enumerate().flat_map(|(index, rate)| [true, false].map(|mesh| (index, rate, mesh)));
-    let cases: Vec<_> = all
-        .filter_map(|(index, rate, mesh)| {
-            let name = format!("{rate},{}", if mesh { "mesh" } else { "convex" });
-            let is_wanted =
-                wanted.as_ref().map_or(mesh == (index % 2 == 0), |wanted| wanted == "all" || *wanted == name);
-            is_wanted.then_some((name, rate, mesh))
-        })
-        .collect();
+    let usual = ["60,mesh", "72,convex", "90,mesh", "120,convex", "60,convex,tilted"];
+    let all = RATES.into_iter().flat_map(|rate| {
+        [true, false].into_iter().flat_map(move |mesh| [false, true].map(|is_tilted| Case { rate, mesh, is_tilted }))
+    });
+    let is_wanted = |case: &Case| match wanted.as_deref() {
+        None => usual.contains(&&*case.to_string()),
+        Some("all") => true,
+        Some("tilted") => case.is_tilted,
+        Some(name) => name == case.to_string(),
+    };
+    let cases: Vec<_> = all.filter(is_wanted).collect();
     assert!(!cases.is_empty(), "FREERUN_CASES names no case");
     cases
+}
+
+fn play(scenario: Scenario, engine: &mut dyn Engine, case: Case) -> Vec<Measure> {
+    let mut stage = Stage::new(engine, case);
+    (scenario.play)(&mut stage);
+    stage.finish()
 }
 
 /// `FREERUN_MEASURES=1` prints each measure's range.
 pub fn run(scenario: Scenario, engine: &mut dyn Engine) -> Result<(), String> {
     let (mut failures, mut measures) = (Vec::new(), Vec::new());
-    for (case, rate, mesh) in cases() {
+    for case in cases() {
         let played = panic::catch_unwind(AssertUnwindSafe(|| {
-            let mut stage = Stage::new(engine, rate, mesh);
-            (scenario.play)(&mut stage);
-            stage.finish()
+            if case.is_tilted { play(scenario, &mut Tilted::new(engine), case) } else { play(scenario, engine, case) }
         }));
         match played {
             Ok(found) => measures.extend(found),

@@ -7,6 +7,7 @@ pub mod person;
 pub mod props;
 mod rapier;
 pub mod shapes;
+mod tilt;
 pub mod trace;
 
 use freerun_core::input::{HandInput, InputFrame};
@@ -14,7 +15,7 @@ use freerun_core::math::Pose;
 use glam::{Quat, Vec3};
 
 use self::engine::{Answer, Command, Engine, Query, Sample};
-use self::matrix::Measure;
+use self::matrix::{Case, Measure};
 use self::person::Headset;
 use self::shapes::{Piece, Solid};
 use self::trace::Trace;
@@ -31,6 +32,8 @@ pub struct Stage<'a> {
     pub dt: f32,
     /// What [`Self::act`] is seen through.
     pub headset: Headset,
+    /// The engine's world is turned over, which the scenario is not shown.
+    pub is_tilted: bool,
     engine: &'a mut dyn Engine,
     mesh: bool,
     bodies: usize,
@@ -41,8 +44,8 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(engine: &'a mut dyn Engine, rate: u32, mesh: bool) -> Self {
-        engine.send(Command::Begin { rate });
+    pub fn new(engine: &'a mut dyn Engine, Case { rate, mesh, is_tilted }: Case) -> Self {
+        engine.send(Command::Begin { rate, tilt: None });
         let hand = |x: f32| {
             let position = HAND.with_x(x);
             let grip_pose = Some(Pose::new(position, Quat::from_rotation_x(90_f32.to_radians())));
@@ -52,7 +55,18 @@ impl<'a> Stage<'a> {
         let input = InputFrame { head, hands: [hand(-HAND.x), hand(HAND.x)], ..InputFrame::default() };
         let dt = 1.0 / rate as f32;
         let headset = Headset::new(rate as f32);
-        Self { input, dt, headset, engine, mesh, bodies: 0, last: None, measures: Vec::new(), warnings: Vec::new() }
+        Self {
+            input,
+            dt,
+            headset,
+            is_tilted,
+            engine,
+            mesh,
+            bodies: 0,
+            last: None,
+            measures: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     pub fn finish(self) -> Vec<Measure> {

@@ -9,7 +9,7 @@ use freerun_core::output::Event;
 use freerun_core::tuning::Tuning;
 use freerun_core::world::{Anchor, BodyId, Capsule, Filter, Material, World};
 use freerun_sim::scene::{Scene, Surfaces, id_of};
-use freerun_sim::{SWORD, Simulation};
+use freerun_sim::{Down, SWORD, Simulation};
 use glam::Vec3;
 use rapier3d::prelude::{
     ColliderBuilder, GenericJoint, PrismaticJointBuilder, RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle,
@@ -59,7 +59,11 @@ impl Rapier {
             is_character: solid.kind == Kind::Character,
             grab: !is_in("freerun_no_grab"),
         };
-        self.bodies.push(self.sim.scene.add(body.translation(solid.position), colliders, surfaces));
+        self.bodies.push(self.sim.scene.add(
+            body.pose(rapier3d::math::Pose::from_parts(solid.position, solid.rotation)),
+            colliders,
+            surfaces,
+        ));
     }
 
     fn number(&self, id: BodyId) -> Option<usize> {
@@ -157,7 +161,15 @@ impl Engine for Rapier {
     fn send(&mut self, command: Command) {
         let sim = &mut self.sim;
         match command {
-            Command::Begin { rate } => *self = Self::at(rate),
+            Command::Begin { rate, tilt } => {
+                *self = Self::at(rate);
+                if let Some(tilt) = tilt {
+                    (self.sim.player.abilities.align_to_gravity, self.sim.down) =
+                        (true, Down::Along(tilt * Vec3::NEG_Y));
+                    self.sim.player.face(tilt);
+                }
+            }
+            Command::Gravity { strength, down } => (sim.gravity, sim.down) = (strength, down),
             Command::Add { solid } => self.add(solid),
             Command::Move { body, velocity, spin } => {
                 let body = &mut sim.scene.physics.bodies[self.bodies[body]];

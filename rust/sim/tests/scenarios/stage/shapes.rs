@@ -82,6 +82,7 @@ pub struct Solid {
     /// Relative to `position`.
     pub pieces: Vec<Piece>,
     pub position: Vec3,
+    pub rotation: Quat,
     pub kind: Kind,
     pub mass: f32,
     pub friction: f32,
@@ -96,6 +97,7 @@ impl Solid {
         Self {
             pieces: vec![piece],
             position: position.into(),
+            rotation: Quat::IDENTITY,
             kind,
             mass: 1e6,
             friction: 1.0,

@@ -8,6 +8,7 @@ mod crushing;
 mod gestures;
 mod glitches;
 mod grabbing;
+mod gravity;
 mod ground;
 mod hands;
 mod holds;
@@ -28,6 +29,7 @@ mod view;
 mod walls;
 mod ways;
 mod weight;
+mod weightless;
 mod wraps;
 
 use crate::stage::matrix::Scenario;
@@ -65,6 +67,8 @@ pub fn all() -> Vec<Scenario> {
         surfaces::SCENARIOS,
         switches::SCENARIOS,
         bad_input::SCENARIOS,
+        gravity::SCENARIOS,
+        weightless::SCENARIOS,
     ]
     .concat()
 }
