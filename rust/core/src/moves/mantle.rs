@@ -5,14 +5,17 @@ use glam::Vec3;
 use super::interface::{Driven, Move, Notice};
 use crate::character::Character;
 use crate::hands::User;
+use crate::hands::ledge::{LOWEST, LedgeFinder, has_room};
 use crate::output::Output;
 use crate::tick::Tick;
-use crate::world::{Anchor, MotionWatch};
+use crate::world::{Anchor, Filter, MotionWatch};
 
 /// Within this distance the feet have arrived.
 const ARRIVED: f32 = 0.02;
 /// A mantle that something blocks is given up after it could have covered this many metres.
 const LONGEST_PATH: f32 = 4.0;
+/// A ledge that no hand has chosen is looked for at these distances from the body.
+const LEDGE_DISTANCES: [f32; 2] = [0.25, 0.55];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mantle {
@@ -85,4 +88,18 @@ impl Mantle {
             character.arbiters.iter_mut().for_each(|arbiter| arbiter.release(User::Hold));
         }
     }
+}
+
+/// A place to stand in the direction `ahead`, more than a step and at most `highest` above the feet.
+pub(super) fn ledge_ahead(tick: &Tick, character: &Character, ahead: Vec3, highest: f32) -> Option<Anchor> {
+    let (feet, up, body) = (character.motion.position, tick.frame.up(), tick.physique);
+    // From lower down, since a swimmer can't hop onto what is a little more than a step.
+    let finder = LedgeFinder { tick, feet: feet - up * LOWEST, standing: false };
+    LEDGE_DISTANCES.into_iter().find_map(|distance| {
+        let beyond = feet + ahead * (body.radius + tick.scaled(distance));
+        let top = finder.top_near(beyond + up * highest / 2.0, highest / 2.0)?;
+        let crown = feet + up * (tick.frame.height(top.point - feet) + body.height - body.radius);
+        let is_open_above = tick.world.ray(body.capsule(feet).a, crown, Filter::Solid).is_none();
+        (is_open_above && has_room(tick, top.point)).then(|| Anchor::on(tick.world, top.body, top.point))?
+    })
 }
