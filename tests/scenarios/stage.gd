@@ -2,6 +2,7 @@ extends Node3D
 ## One scenario's world. It reaches the player only as a game would.
 
 const Solids = preload("solids.gd")
+const Volumes = preload("volumes.gd")
 const Wire = preload("wire.gd")
 const PLAYER = preload("res://addons/freerun/player.tscn")
 
@@ -9,6 +10,7 @@ var player: FreerunPlayer = PLAYER.instantiate()
 var capsule: CollisionShape3D = player.get_node("Capsule")
 var torso: Area3D = player.get_node("%TorsoHurtbox")
 var bodies = []
+var volumes = []
 ## Without any, no time is spent asking what the hands hold.
 var has_props = false
 var events = []
@@ -37,7 +39,8 @@ func _ready():
 	add_child(player)
 	listen(player, "state_changed", ["", ""])
 	listen(player, "jumped", ["flag"])
-	listen(player, "teleported", [])
+	for plain in ["teleported", "submerged", "surfaced"]:
+		listen(player, plain, [])
 	listen(player, "landed", ["amount", "flag"])
 	listen(player, "collided", ["body", "point", "normal", "amount"])
 	listen(player, "crushed", ["body"])
@@ -81,7 +84,7 @@ func number_of(body):
 
 
 func move_bodies(delta):
-	for body in bodies:
+	for body in bodies + volumes:
 		if body != null:
 			Solids.move(body, delta)
 
@@ -198,6 +201,11 @@ func do_damp(command):
 	if has_node("Water"):
 		$Water.free()
 	add_child(Solids.make_water(command.damping))
+
+
+func do_fill(command):
+	volumes.append(Volumes.make(command.volume, player, events))
+	add_child(volumes[-1])
 
 
 func do_turn(command):

@@ -90,6 +90,9 @@ fn describe(event: Event) -> Option<String> {
     Some(match event {
         Event::StateChanged { to, .. } => to.name().into(),
         Event::Jumped { .. } => "jumped".into(),
+        Event::Submerged => "submerged".into(),
+        Event::Surfaced => "surfaced".into(),
+        Event::Launched { .. } => "launched".into(),
         Event::Teleported => "teleported".into(),
         Event::HookAttached { side, .. } => format!("{} attached", side.name()),
         Event::HookMissed { side } => format!("{} missed", side.name()),

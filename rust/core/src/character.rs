@@ -15,6 +15,7 @@ use crate::moves::State;
 use crate::tick::{Motion, Tick};
 use crate::view::Rig;
 use crate::view::head::Head;
+use crate::volumes::Medium;
 use crate::world::Anchor;
 
 #[derive(Clone, Debug)]
@@ -27,6 +28,7 @@ pub(crate) struct Character {
     pub wish: Vec3,
     /// The velocity of the air round the body, in the world.
     pub wind: Vec3,
+    pub medium: Medium,
     /// The heading to which the move stick is relative.
     pub heading: f32,
     pub footing: Footing,
@@ -59,6 +61,7 @@ impl Default for Character {
             state: State::Airborne,
             wish: Vec3::ZERO,
             wind: Vec3::ZERO,
+            medium: Medium::default(),
             heading: 0.0,
             footing: Footing::default(),
             walls: Walls::default(),

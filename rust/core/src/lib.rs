@@ -25,4 +25,5 @@ pub mod tick;
 pub mod tracking;
 pub mod tuning;
 pub mod view;
+pub mod volumes;
 pub mod world;

@@ -117,6 +117,12 @@ pub enum Event {
     Crushed { body: BodyId },
     /// A footstep or landing can be heard within `radius`.
     Noise { position: Vec3, radius: f32 },
+    /// The eyes have gone under water.
+    Submerged,
+    /// They have come out of it.
+    Surfaced,
+    /// The jump pad with this id has launched the player.
+    Launched { pad: u64 },
     /// By the player's own arc.
     Teleported,
     /// The hook has left the hand.

@@ -72,6 +72,24 @@ macro_rules! with_tuning_fields {
             /// A wall that was just left can't be used again for this long.
             wall_cooldown: f32 = 0.3, 0.05, 2.0, "s";
 
+            ["Water and Wind"]
+            /// Speed through the water, with the stick pushed all the way or with hard strokes.
+            swim_speed: f32 = 2.5, 0.0, 20.0, "m/s";
+            /// How fast a swimmer who does nothing rises. At 0 they keep their depth, and below it they sink.
+            swim_buoyancy: f32 = 0.6, -5.0, 5.0, "m/s";
+            /// How far above the surface a floating player's eyes are.
+            swim_eye_height: f32 = 0.25, 0.1, 1.0, "m";
+            /// The highest edge above the surface that the stick or jump climbs out on.
+            swim_ledge_height: f32 = 0.8, 0.0, 2.0, "m";
+            /// How much of a full push each metre of one hand's stroke gives. At 0 the arms do nothing.
+            stroke_gain: f32 = 1.5, 0.0, 10.0, "/m";
+            /// The share of a slow speed that water takes each second. More makes dives shallower and swimming snappier.
+            water_drag: f32 = 2.0, 0.1, 20.0, "/s";
+            /// How fast a player in the air takes up the wind's speed. An updraught lifts from gravity divided by this.
+            wind_drag: f32 = 1.0, 0.0, 20.0, "/s";
+            /// The share of the wind's speed at which it slides a player who stands.
+            wind_drift: f32 = 0.1, 0.0, 1.0, "";
+
             ["Roomscale"]
             /// How far behind the headset the body stands.
             torso_offset: f32 = 0.2, 0.0, 0.3, "m";

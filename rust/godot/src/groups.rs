@@ -14,6 +14,8 @@ pub const NO_HOOK: &str = "freerun_no_hook";
 pub const NO_GRAB: &str = "freerun_no_grab";
 /// Bodies whose walls can't be run.
 pub const NO_WALL_RUN: &str = "freerun_no_wall_run";
+/// Areas that the player swims in.
+pub const WATER: &str = "freerun_water";
 /// Every `FreerunMenu`.
 pub const MENUS: &str = "freerun_menus";
 /// Nodes whose `menu_added(menu)` is called when a menu is ready, so that they can add their tabs.

@@ -22,6 +22,7 @@ mod settings;
 mod setup;
 mod space;
 mod support;
+mod volumes;
 
 #[allow(unsafe_code)]
 mod entry {

@@ -29,7 +29,7 @@ pub(crate) fn check_entities(level: &Level) -> Vec<Problem> {
                 );
             }
         }
-        if entity.kind.is_movable() || entity.kind == Kind::Socket {
+        if entity.kind.is_movable() || matches!(entity.kind, Kind::Socket | Kind::Water | Kind::Wind | Kind::Pad) {
             check_movable(entity, &mut |key, why| warn(key, format!("ignored `{key}` of {class}: {why}")));
         }
         for (key, text) in entity.keys.iter().filter(|(_, text)| !text.trim().is_empty()) {
@@ -50,6 +50,7 @@ fn check_movable(entity: &Entity, warn: &mut dyn FnMut(&str, &str)) {
     let is_known = |key: &&str| entity.definition().is_some_and(|class| class.key(key).is_some());
     for key in ["mass", "force", "friction", "spring", "detent_spacing", "detent_strength", "speed", "radius"]
         .into_iter()
+        .chain(["density", "height"])
         .filter(is_known)
     {
         if entity.keys.get(key).and_then(parse_number).is_some_and(|number| Some(number) != entity.amount(key)) {
@@ -59,7 +60,7 @@ fn check_movable(entity: &Entity, warn: &mut dyn FnMut(&str, &str)) {
             );
         }
     }
-    for key in ["axis", "travel"].into_iter().filter(is_known) {
+    for key in ["axis", "travel", "direction"].into_iter().filter(is_known) {
         if entity.keys.get(key).and_then(parse_vector).is_some_and(|vector| Some(vector) != entity.direction(key)) {
             warn(key, "it has no direction");
         }

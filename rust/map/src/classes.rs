@@ -19,6 +19,10 @@ pub enum Kind {
     Trigger,
     Checkpoint,
     KillVolume,
+    /// Drawn from both sides, and swum in.
+    Water,
+    Wind,
+    Pad,
     PlayerStart,
     RouteNode,
     Marker,
@@ -38,7 +42,7 @@ impl Kind {
 
     /// Whether its brushes block the player.
     pub fn is_solid(self) -> bool {
-        self != Self::Illusion && !self.is_volume()
+        !matches!(self, Self::Illusion | Self::Water) && !self.is_volume()
     }
 
     /// Whether its brushes are a rigid body, which the player can push aside.
@@ -49,6 +53,7 @@ impl Kind {
     /// Whether its brushes are an unseen region that notices bodies.
     pub fn is_volume(self) -> bool {
         matches!(self, Self::Trigger | Self::Checkpoint | Self::KillVolume | Self::UnknownTrigger)
+            || matches!(self, Self::Wind | Self::Pad)
     }
 }
 
@@ -136,7 +141,7 @@ impl Key {
 
 pub fn built_in() -> &'static [Class] {
     static CLASSES: LazyLock<Vec<Class>> =
-        LazyLock::new(|| [solids(), mechanisms(), volumes(), points(), lights()].concat());
+        LazyLock::new(|| [solids(), mechanisms(), volumes(), crate::flow::classes(), points(), lights()].concat());
     &CLASSES
 }
 

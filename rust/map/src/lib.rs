@@ -17,6 +17,7 @@ mod brush;
 mod checks;
 pub mod classes;
 mod entity;
+pub mod flow;
 mod hidden;
 mod hull;
 mod layers;

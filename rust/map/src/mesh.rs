@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
+use crate::classes::Kind;
 use crate::hidden::{Occluders, is_hidden};
 use crate::smooth::Smoother;
 use crate::{Brush, Entity, Face, Level, Patch, TextureId, Tool};
@@ -97,7 +98,10 @@ impl Level {
         let is_opaque = |face: &Face| {
             is_drawn(face.texture) && looks[face.texture].opaque && !self.textures[face.texture].is_see_through()
         };
-        let occluders = Occluders::new(entity.brushes.iter().filter(|brush| brush.faces.iter().all(is_opaque)));
+        // Water has no faces between its own brushes, however clear it is.
+        let is_water = entity.kind == Kind::Water;
+        let hides = |brush: &&Brush| is_water || brush.faces.iter().all(is_opaque);
+        let occluders = Occluders::new(entity.brushes.iter().filter(hides));
         let mut seen = Vec::new();
         for brush in &entity.brushes {
             let neighbours = occluders.touching(brush);
@@ -110,6 +114,9 @@ impl Level {
             let look = &looks[face.texture];
             let (surface, centre) = grid.surface(brush.middle(face), look);
             surface.add_face(brush, face, &smoother, look.size, centre);
+            if is_water {
+                surface.add_back(face, brush.corners(face).len());
+            }
         }
         for patch in entity.patches.iter().filter(|patch| is_drawn(patch.texture)) {
             let (surface, centre) = grid.surface(patch.bounds.centre(), &looks[patch.texture]);
@@ -172,6 +179,24 @@ impl Surface {
         }
         for corner in first + 2..self.positions.len() as i32 {
             self.indices.extend_from_slice(&[first, corner, corner - 1]);
+        }
+    }
+
+    /// Adds the inner side of the face that was added last, which has `count` corners.
+    fn add_back(&mut self, face: &Face, count: usize) {
+        /// A pool's sides are set back into its walls by this many metres, or the two would flicker.
+        const SET_BACK: f32 = 0.02;
+        let outward = if face.normal.y > 0.5 { Vec3::ZERO } else { face.normal.as_vec3() * SET_BACK };
+        let first = self.positions.len();
+        for front in first - count..first {
+            self.positions.push(self.positions[front] + outward);
+            self.normals.push(-self.normals[front]);
+            self.tangents.extend_from_within(front * 4..front * 4 + 3);
+            self.tangents.push(-self.tangents[front * 4 + 3]);
+            self.uvs.push(self.uvs[front]);
+        }
+        for corner in first + 2..first + count {
+            self.indices.extend([first, corner - 1, corner].map(|index| index as i32));
         }
     }
 

@@ -5,5 +5,6 @@ mod props;
 pub mod routes;
 pub mod scene;
 mod simulation;
+mod volumes;
 
 pub use simulation::{SWORD, Simulation};

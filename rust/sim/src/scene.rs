@@ -1,8 +1,11 @@
 //! A Rapier world that answers the core's queries.
 
+use std::collections::HashMap;
+
 use freerun_core::body::Exception;
 use freerun_core::hands::{GrabPoint, Prop};
 use freerun_core::math::Pose;
+use freerun_core::volumes::{LooseProp, Volume};
 use freerun_core::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
 use freerun_map::Level;
 use glam::{Mat3, Vec3};
@@ -59,12 +62,15 @@ pub struct Scene {
     /// What has been fitted to props.
     pub grab_points: Vec<(BodyId, GrabPoint)>,
     pub blades: Vec<(BodyId, Capsule)>,
+    /// Water, wind and jump pads, and what is kept of the props for them.
+    pub volumes: Vec<Volume>,
+    pub(crate) loose_props: HashMap<RigidBodyHandle, LooseProp>,
 }
 
 impl Scene {
     /// A level's solids. Platforms stand where they start.
     pub fn of(level: &Level) -> Self {
-        let mut scene = Self::default();
+        let mut scene = Self { volumes: crate::volumes::of(level), ..Self::default() };
         for (entity, collider) in colliders(level) {
             let flags = [("runnable", true), ("hookable", true), ("climbable", false)];
             let [wall_run, hook, climb] = flags.map(|(flag, default)| entity.flag(flag).unwrap_or(default));

@@ -115,6 +115,8 @@ impl Simulation {
     pub fn tick(&mut self, input: &InputFrame) {
         let Self { tuning, settings, mass, gravity, damping, dt: real_dt, .. } = *self;
         let dt = real_dt * self.time_scale;
+        self.player.volumes.near.clone_from(&self.scene.volumes);
+        self.scene.push_props(&self.player, -self.player.frame().up() * gravity, dt);
         let (body, hands) = (self.motion(), self.hand_bodies());
         let senses =
             Senses { input, tuning: &tuning, settings: &settings, body, hands, mass, gravity, damping, dt, real_dt };

@@ -6,7 +6,7 @@ use crate::tick::Tick;
 use crate::world::{Filter, Hit};
 
 /// Anything less than this far above a step is walked or hopped onto.
-const LOWEST: f32 = 0.2;
+pub const LOWEST: f32 = 0.2;
 /// To a standing player, a top below this share of their eye height is furniture.
 const CHEST: f32 = 0.7;
 /// A loose body is a ledge only if it is this many times as heavy as the player.

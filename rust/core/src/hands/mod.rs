@@ -5,7 +5,7 @@ mod carry;
 mod hits;
 pub(crate) mod hold;
 mod incoming;
-mod ledge;
+pub(crate) mod ledge;
 mod motor;
 mod physics;
 mod real_time;

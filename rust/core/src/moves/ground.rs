@@ -1,5 +1,6 @@
 //! Standing and running.
 
+use super::air;
 use super::interface::{Driven, Move};
 use crate::character::Character;
 use crate::math::steered;
@@ -26,7 +27,7 @@ impl Move for Ground {
 /// Brings the velocity over the ground towards what the stick asks for.
 pub(super) fn run(tick: &Tick, character: &mut Character) {
     let Some(ground) = character.footing.ground() else { return };
-    let (tuning, floor) = (tick.tuning, character.footing.velocity);
+    let (tuning, floor) = (tick.tuning, character.footing.velocity + air::drift(tick, character));
     let mut relative = character.motion.velocity - floor;
     let wish = ground.along(&tick.frame, character.wish).normalize_or_zero() * character.wish.length();
     let mut acceleration = tuning.run_speed.max(1.0) / tuning.run_response;

@@ -11,6 +11,8 @@ mod registry;
 mod script;
 mod seat;
 mod stomp;
+mod stroke;
+mod swim;
 mod swing;
 mod wall_run;
 mod wall_slide;
@@ -27,6 +29,7 @@ registry::register! {
     mantle: mantle::Mantle, 510 => Climb;
     climb: climb::Climb, 500 => Climb(6, "climb");
     jump: jump::Jump, 400 => Airborne;
+    swim: swim::Swim, 320 => Swim(12, "swim");
     ground: ground::Ground, 300 => Grounded(0, "grounded");
     stomp: stomp::Stomp, 200 => Stomp(4, "stomp");
     wall_run: wall_run::WallRun, 110 => WallRun(2, "wall_run");

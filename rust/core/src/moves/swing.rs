@@ -24,7 +24,7 @@ impl Move for Swing {
             character.frame.velocity = sum / count;
         }
         air::steer(tick, character, tick.tuning.swing_acceleration);
-        character.motion.velocity += tick.fall();
+        air::fall(tick, character);
         Driven::default()
     }
 }

@@ -27,6 +27,7 @@ use crate::tick::{Motion, Tick};
 use crate::tracking::Controls;
 use crate::tuning::Tuning;
 use crate::view::torso::Torso;
+use crate::volumes::Volumes;
 use crate::world::{BodyId, World};
 
 /// All that the player is told at the start of a tick.
@@ -63,6 +64,8 @@ pub struct Player {
     pub crouching: bool,
     /// The props in the hands.
     pub carrying: Carrying,
+    /// Water, wind and jump pads.
+    pub volumes: Volumes,
     inputs: Inputs,
     free_space: FreeSpace,
     character: Character,
@@ -130,6 +133,7 @@ impl Player {
             abilities: Abilities::default(),
             crouching: false,
             carrying: Carrying::default(),
+            volumes: Volumes::default(),
             inputs,
             free_space: FreeSpace::default(),
             character,

@@ -7,7 +7,7 @@ use crate::free_space::{FreeSpace, ball_around};
 use crate::hands::{self, Hand, TrackingSpace};
 use crate::input::Side;
 use crate::math::Pose;
-use crate::moves::ScriptOffer;
+use crate::moves::{Notice, ScriptOffer, State};
 use crate::output::{Output, Warning};
 use crate::tick::SHORTEST_TICK;
 use crate::view::crouch;
@@ -44,7 +44,7 @@ impl Player {
         out.props.clear();
         (out.snap, character.turn) = (None, None);
 
-        if !character.suspended {
+        if !character.suspended || character.state == State::Swim {
             let (tick, crouching) = (inputs.tick(world, character), self.crouching || inputs.controls.crouch);
             let head = character.head_position(&tick);
             character.rig.lowered = crouch::lowering(&tick, character.rig.lowered, crouching, feet, head);
@@ -76,6 +76,10 @@ impl Player {
         view::protect_head(tick, character);
         self.torso.update(tick, character.wish.length());
         self.carrying.read_buttons(tick, character, inputs.hands, out);
+        if self.volumes.sense(tick, character, last.velocity, inputs.damping, out) {
+            locomotion.moves.notify(Notice::Interrupted, character, out);
+            locomotion.launched = true;
+        }
         locomotion.sense(tick, character, start, last.velocity, out);
     }
 

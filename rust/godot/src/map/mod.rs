@@ -4,6 +4,7 @@ mod builder;
 mod crush;
 mod editor;
 mod exporter;
+mod flow;
 mod geometry;
 pub mod importer;
 mod lights;

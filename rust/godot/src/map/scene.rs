@@ -17,9 +17,10 @@ use super::properties::{self, Property};
 use super::settings::{Collision, FreerunMapSettings};
 use super::texture_folders::TextureFolders;
 use super::trigger::{Effect, FreerunTrigger};
-use super::{lights, mechanisms};
+use super::{flow, lights, mechanisms};
 use crate::convert::ToEngine;
 use crate::groups;
+use crate::volumes::FreerunPad;
 
 /// Entities of one name that a trigger reaches. It bounds the links that a hostile map can ask for.
 const MAX_TARGETS: usize = 256;
@@ -142,6 +143,7 @@ impl<'a> SceneBuilder<'a> {
             Kind::Trigger => trigger(Effect::Nothing),
             Kind::Checkpoint => trigger(Effect::Checkpoint),
             Kind::KillVolume => trigger(Effect::Respawn),
+            Kind::Water | Kind::Wind | Kind::Pad => watching(flow::build(entity, self.level)),
             Kind::Button | Kind::Hinge | Kind::Slider | Kind::Prop => mechanisms::build(entity, self.level.space),
             Kind::Platform => {
                 let autostart = entity.flag("autostart").unwrap_or_default();
@@ -155,6 +157,8 @@ impl<'a> SceneBuilder<'a> {
         add_meshes(node, &chunks, &self.materials, self.lightmap_texel);
         if entity.kind == Kind::Illusion {
             return;
+        } else if entity.kind == Kind::Water {
+            flow::let_light_through(node);
         }
         // A mesh has no inside for an area to find bodies in, and moving ones collide badly.
         let is_body = node.clone().try_cast::<CollisionObject3D>().is_ok();
@@ -164,7 +168,7 @@ impl<'a> SceneBuilder<'a> {
         if is_body {
             mark_surface(entity, node);
             self.shapes.add(node, &cells, entity.position, DVec3::ZERO);
-        } else if entity.kind.is_volume() {
+        } else if !entity.kind.is_solid() {
             let mut area = watching(Area3D::new_alloc());
             area.set_name("Area");
             self.shapes.add(&mut area, &cells, entity.position, DVec3::ZERO);
@@ -199,6 +203,9 @@ impl<'a> SceneBuilder<'a> {
                     self.problems.push(Problem::warning(entity.keys.line(key).unwrap_or(entity.line), message));
                 }
             }
+        } else if let Ok(mut pad) = node.clone().try_cast::<FreerunPad>() {
+            pad.bind_mut().target =
+                entity.targets().iter().find_map(|(_, name)| paths(name).next()).unwrap_or_default();
         } else if let Ok(mut trigger) = node.clone().try_cast::<FreerunTrigger>() {
             let targets = entity.targets();
             let mut targets = targets.iter().flat_map(|(_, name)| paths(name)).take(MAX_TARGETS);

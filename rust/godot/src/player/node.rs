@@ -31,6 +31,7 @@ use crate::groups;
 use crate::settings::FreerunSettings;
 use crate::space::Space;
 use crate::support::{Weak, descendant, in_editor, strings, warnings};
+use crate::volumes::NearbyVolumes;
 
 /// A signal that waits for the end of the tick.
 pub enum Announcement {
@@ -131,6 +132,9 @@ macro_rules! define_player {
             pub(super) grabbing: HeldProps,
             /// Made in the first tick, and again whenever the world or the hands change.
             pub(super) space: Option<Space>,
+            pub(super) volumes: NearbyVolumes,
+            /// The gravity and damping that the body last had outside water that overrides them.
+            pub(super) dry: (f32, f32),
             pub(super) hands_changed: bool,
             pub(super) feet: Option<FeetSensor>,
             pub(super) own_tuning: OnceCell<Gd<FreerunTuning>>,
@@ -195,6 +199,14 @@ impl FreerunPlayer {
     /// their `hear_noise(position, radius)` called too.
     #[signal]
     fn noise_made(position: Vector3, radius: f32);
+
+    /// The eyes have gone under water.
+    #[signal]
+    fn submerged();
+
+    /// The eyes have come out of the water.
+    #[signal]
+    fn surfaced();
 
     /// The player has been teleported or has respawned.
     #[signal]
@@ -298,6 +310,7 @@ impl FreerunPlayer {
     fn leave_tree_as_player(&mut self) {
         self.base().get_tree().disconnect("process_frame", &self.base().callable("_draw_frame"));
         self.space = None;
+        self.volumes = NearbyVolumes::default();
         self.grabbing.stop_drawing();
         self.feet.iter_mut().for_each(FeetSensor::leave);
         let tree = self.base().get_tree();

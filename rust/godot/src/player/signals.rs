@@ -103,6 +103,9 @@ fn emit(player: Gd<FreerunPlayer>, event: Event, node: Option<Gd<Node3D>>) {
                 tree.call_group(name!(groups::LISTENERS), name!("hear_noise"), &arguments);
             }
         }
+        Event::Submerged => signal(this, name!("submerged"), &[]),
+        Event::Surfaced => signal(this, name!("surfaced"), &[]),
+        Event::Launched { pad } => crate::volumes::tell_of_launch(pad, player.upcast()),
         Event::Teleported => signal(this, name!("teleported"), &[]),
         Event::HookFired { side } => signal(grapple(side), name!("fired"), &[]),
         Event::HookMissed { side } => signal(grapple(side), name!("missed"), &[]),

@@ -53,7 +53,14 @@ impl FreerunPlayer {
             (-state.get_total_gravity().y, state.get_total_linear_damp())
         };
         let step = EngineStep { gravity, damping, delta: self.base().get_physics_process_delta_time() };
-        let replay_ended = self.sense(step, state.get_linear_velocity().glam());
+        let motion = Motion { position: self.feet(), velocity: state.get_linear_velocity().glam() };
+        let body = self.base().clone();
+        self.volumes.update(&body, &mut self.core, motion, step.delta as f32);
+        // The core makes the lift and drag of water itself, so a water area's own are not felt as well.
+        if is_first || !self.volumes.is_overridden {
+            self.dry = (gravity, damping);
+        }
+        let replay_ended = self.sense(EngineStep { gravity: self.dry.0, damping: self.dry.1, ..step }, motion);
 
         let state = if self.moves.is_idle() || step.delta == 0.0 {
             self.space.iter().for_each(|space| self.core.drive(space, None));
@@ -81,7 +88,7 @@ impl FreerunPlayer {
     }
 
     /// Returns whether a replay has just ended.
-    fn sense(&mut self, step: EngineStep, velocity: Vec3) -> bool {
+    fn sense(&mut self, step: EngineStep, body: Motion) -> bool {
         let real_dt = real_tick_seconds();
         self.parts.refresh(&mut self.core);
         self.grabbing.flush_transforms();
@@ -94,7 +101,7 @@ impl FreerunPlayer {
             input: self.input.read_tick(settings, self.parts.desktop.as_mut(), real_dt),
             tuning: self.tuning_cache.read(chosen(&self.tuning, &self.own_tuning, FreerunTuning::new_gd)),
             settings: self.input.settings(),
-            body: Motion { position: self.feet(), velocity },
+            body,
             gravity: step.gravity,
             mass: self.base().get_mass(),
         };

@@ -17,3 +17,4 @@ mod walker;
 mod waves;
 
 pub use crowd::{FreerunCrowd, crowds_in};
+pub(crate) use editor::sketch;

@@ -4,3 +4,4 @@ mod motion;
 mod recording;
 mod runtime;
 mod seat;
+mod water;

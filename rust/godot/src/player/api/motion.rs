@@ -15,7 +15,7 @@ const LARGEST: f32 = 1e7;
 
 #[godot_api(secondary)]
 impl FreerunPlayer {
-    /// One of `grounded`, `airborne`, `wall_run`, `wall_slide`, `stomp`, `swing`, `climb`, `seated` and `external`,
+    /// One of `grounded`, `airborne`, `wall_run`, `wall_slide`, `stomp`, `swing`, `climb`, `swim`, `seated` and `external`,
     /// or the name of the [FreerunMove] that has control.
     #[func]
     pub(crate) fn get_state(&self) -> StringName {

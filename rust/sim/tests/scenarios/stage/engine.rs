@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::godot::Godot;
 use super::rapier::Rapier;
 use super::shapes::Solid;
+use super::volumes::Filled;
 
 pub trait Engine: Send {
     /// Takes effect before the next tick.
@@ -82,6 +83,10 @@ pub enum Command {
     /// Fills the world with an area of this damping.
     Damp {
         damping: f32,
+    },
+    /// Water, wind or a pad.
+    Fill {
+        volume: Filled,
     },
     Turn {
         angle: f32,

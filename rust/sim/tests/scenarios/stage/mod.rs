@@ -8,6 +8,7 @@ pub mod props;
 mod rapier;
 pub mod shapes;
 pub mod trace;
+pub mod volumes;
 
 use freerun_core::input::{HandInput, InputFrame};
 use freerun_core::math::Pose;

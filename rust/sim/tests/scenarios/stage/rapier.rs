@@ -18,10 +18,12 @@ use rapier3d::prelude::{
 
 use super::engine::{Answer, Arm, Command, Engine, Heard, Moving, Query, Sample};
 use super::shapes::{Kind, Solid};
+use super::volumes::Drifting;
 
 pub struct Rapier {
     sim: Simulation,
     bodies: Vec<RigidBodyHandle>,
+    volumes: Drifting,
 }
 
 impl Default for Rapier {
@@ -32,7 +34,11 @@ impl Default for Rapier {
 
 impl Rapier {
     fn at(rate: u32) -> Self {
-        Self { sim: Simulation::new(Scene::default(), Vec3::ZERO, 0.0, rate), bodies: Vec::new() }
+        Self {
+            sim: Simulation::new(Scene::default(), Vec3::ZERO, 0.0, rate),
+            bodies: Vec::new(),
+            volumes: Drifting::default(),
+        }
     }
 
     fn add(&mut self, solid: Solid) {
@@ -101,6 +107,9 @@ impl Rapier {
                 return vec![hit.clone(), Heard { name: "struck".into(), mass, ..hit }];
             }
             Event::Haptic { side, strength, .. } => Heard { amount: strength, ..from("vibrated", side) },
+            Event::Submerged => named("submerged"),
+            Event::Surfaced => named("surfaced"),
+            Event::Launched { .. } => named("launched"),
             Event::Teleported => named("teleported"),
             Event::Warning(warning) => Heard { text: warning.to_string(), ..named("warning") },
         };
@@ -180,6 +189,7 @@ impl Engine for Rapier {
                 sim.scene.set_exception(Exception { body: id_of(self.bodies[body]), hands: false, hooks: false }, on);
             }
             Command::Damp { damping } => sim.damping = damping,
+            Command::Fill { volume } => self.volumes.add(sim, volume),
             Command::Turn { angle } => sim.player.turn(angle),
             Command::Sit { body, tilts } => sim.player.set_seat(body.map(|body| {
                 let seat = id_of(self.bodies[body]);
@@ -242,6 +252,7 @@ impl Engine for Rapier {
         let mut tick = |mut input: InputFrame| {
             let hands = input.hands.iter_mut().flat_map(|hand| [&mut hand.grip_pose, &mut hand.aim_pose]);
             hands.chain([&mut input.head]).flatten().for_each(|pose: &mut Pose| pose.position *= input.world_scale);
+            self.volumes.advance(&mut self.sim);
             self.sim.tick(&input);
             self.sample()
         };

@@ -22,12 +22,14 @@ mod reeling;
 mod roomscale;
 mod ropes;
 mod surfaces;
+mod swimming;
 mod switches;
 mod throws;
 mod view;
 mod walls;
 mod ways;
 mod weight;
+mod wind_and_pads;
 mod wraps;
 
 use crate::stage::matrix::Scenario;
@@ -63,6 +65,8 @@ pub fn all() -> Vec<Scenario> {
         joints::SCENARIOS,
         posture::SCENARIOS,
         surfaces::SCENARIOS,
+        swimming::SCENARIOS,
+        wind_and_pads::SCENARIOS,
         switches::SCENARIOS,
         bad_input::SCENARIOS,
     ]
