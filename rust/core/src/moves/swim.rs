@@ -50,13 +50,17 @@ pub struct Swim {
 }
 
 impl Move for Swim {
+    /// A swimmer takes neither the bottom nor a wall, but does take ground that is shallow enough to wade on.
     fn prepare(&mut self, tick: &Tick, character: &mut Character, _: &mut Output) {
-        if let Some(water) = character.medium.water.filter(|_| character.state == State::Swim) {
-            let floor =
-                character.footing.below.map(|ground| tick.frame.height(ground.point - character.motion.position));
-            let can_wade = floor.is_some_and(|floor| floor > water.depth);
-            character.suspended |= !can_wade;
-        }
+        let Some(water) = character.medium.water else { return };
+        let floats = match character.state {
+            State::Swim => true,
+            // Game code may walk on the bottom.
+            State::Grounded | State::Script | State::External | State::Seated => false,
+            _ => water.depth > 0.0,
+        };
+        let floor = character.footing.below.map(|ground| tick.frame.height(ground.point - character.motion.position));
+        character.suspended |= floats && floor.is_none_or(|floor| floor <= water.depth);
     }
 
     fn offer(&mut self, tick: &Tick, character: &Character) -> bool {

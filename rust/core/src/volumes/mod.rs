@@ -4,6 +4,7 @@
 //! can't say where a surface is.
 
 mod hull;
+mod mesh;
 mod pad;
 mod props;
 mod region;
@@ -72,6 +73,11 @@ impl Volume {
         if transform != last {
             (self.to_local, self.bounds) = (transform.inverse(), self.region.bounds().transformed(transform));
         }
+    }
+
+    /// Rather than wind or a pad.
+    pub fn is_water(&self) -> bool {
+        matches!(self.effect, Effect::Water { .. })
     }
 
     /// In the world.

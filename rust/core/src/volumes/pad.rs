@@ -17,6 +17,8 @@ const REST: f32 = 0.25;
 const STALLED: f32 = 0.5;
 /// The most places along one tick's path at which a body is tried.
 const MOST_STEPS: f32 = 16.0;
+/// On a standing player these are 20 cm apart, which is less than any pad is tall.
+const WHEELS: usize = 7;
 
 /// What a jump pad does, in the world's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,7 +117,7 @@ impl Launches {
 }
 
 impl Jumper {
-    /// The capsule stands in as its axis and three wheels of spokes, and their hubs' paths.
+    /// The capsule stands in as its axis, wheels of spokes along that, and the paths of their hubs.
     fn meets(&self, volume: &Volume) -> bool {
         let Capsule { a, b, radius } = self.shape;
         if !volume.bounds.is_near(a, a.distance(b) + radius + self.path.length()) {
@@ -126,7 +128,8 @@ impl Jumper {
         let side = up.reject_from_normalized(axis).try_normalize().filter(|it| it.dot(axis).abs() < 0.01);
         let side = side.unwrap_or_else(|| axis.any_orthonormal_vector()) * radius;
         let spokes = [0.0, 1.0, 2.0, 3.0].map(|eighths| Quat::from_axis_angle(axis, eighths * FRAC_PI_4) * side);
-        let (hubs, tips) = ([a, a.midpoint(b), b], [a - axis * radius, b + axis * radius]);
+        let hubs: [Vec3; WHEELS] = std::array::from_fn(|index| a.lerp(b, index as f32 / (WHEELS - 1) as f32));
+        let tips = [a - axis * radius, b + axis * radius];
         let touches = |by: Vec3| {
             let wheel = |hub: Vec3| spokes.iter().any(|&spoke| volume.crosses(hub + by - spoke, hub + by + spoke));
             volume.crosses(tips[0] + by, tips[1] + by) || hubs.into_iter().any(wheel)

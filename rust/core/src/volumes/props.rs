@@ -18,7 +18,8 @@ const THINNEST: f32 = 0.08;
 /// A prop of this many kg for each m² that it shows closes on the wind's speed at a rate of 1 a second, as a person does.
 const WIND_LOADING: f32 = 100.0;
 const MOST_WIND_DRAG: f32 = 5.0;
-/// A prop at rest sleeps on, unless it is lifted or pushed by these shares of its weight.
+/// A prop that is slower than this, in m/s, is left at rest unless it is lifted or pushed by these shares of its weight.
+const RESTING: f32 = 0.02;
 const WAKING_LIFT: f32 = 0.9;
 const WAKING_PUSH: f32 = 0.05;
 
@@ -88,7 +89,9 @@ impl LooseProp {
         let (change, weight) = (pushed.velocity - body.velocity, gravity.length() * dt);
         let wakes = change.dot(up) > WAKING_LIFT * weight || change.cross(up).length() > WAKING_PUSH * weight;
         let has_changed = change != Vec3::ZERO || pushed.angular_velocity != body.angular_velocity;
-        (has_changed && (wakes || !is_asleep)).then_some(pushed)
+        // Jolt never puts a body to sleep while its velocity is being set.
+        let is_resting = is_asleep || body.velocity.length() + body.angular_velocity.length() < RESTING;
+        (has_changed && (wakes || !is_resting)).then_some(pushed)
     }
 
     /// How far its box reaches along a direction of the world.

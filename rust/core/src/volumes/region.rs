@@ -1,9 +1,9 @@
 //! A union of shapes, and where a line runs inside it.
 
-use arrayvec::ArrayVec;
 use glam::{Affine3A, BVec3, Vec3};
 
 use super::hull;
+use super::mesh::Mesh;
 
 /// How far a half-space's bounds reach, in metres.
 const HORIZON: f32 = 2000.0;
@@ -91,7 +91,7 @@ enum Part {
     Convex(Vec<Plane>),
     Ball { center: Vec3, radius: f32 },
     Cylinder { radius: f32, half_height: f32 },
-    Mesh(Vec<Vec3>),
+    Mesh(Mesh),
 }
 
 /// The space that some shapes fill.
@@ -121,13 +121,21 @@ impl Region {
         self.bounds
     }
 
-    /// In m³, to within a few percent. Where shapes overlap, each counts.
+    /// In m³, to within a few percent.
     pub fn volume(&self) -> f32 {
         const LINES: usize = 12;
         let (mut length, cell) = (0.0, self.bounds.size() / LINES as f32);
         for index in 0..LINES * LINES {
             let place = Vec3::new((index % LINES) as f32 + 0.5, 0.0, (index / LINES) as f32 + 0.5);
-            self.spans(self.bounds.min + cell * place, Vec3::Y, &mut |enter, leave| length += leave - enter);
+            let mut spans = Vec::new();
+            self.spans(self.bounds.min + cell * place, Vec3::Y, &mut |enter, leave| spans.push([enter, leave]));
+            spans.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+            // Where shapes overlap, only the first counts.
+            let mut reached = 0.0_f32;
+            for [enter, leave] in spans {
+                length += (leave - enter.max(reached)).max(0.0);
+                reached = reached.max(leave);
+            }
         }
         if self.parts.is_empty() { 0.0 } else { (length * cell.x * cell.z).min(self.bounds.size().element_product()) }
     }
@@ -147,8 +155,8 @@ impl Region {
                     let from_above = Line { origin: line.origin.with_y(0.0), direction: line.direction.with_y(0.0) };
                     from_above.within(radius).and_then(|span| line.clip(span, &ends))
                 }
-                Part::Mesh(ref corners) => {
-                    line.crossings(corners).chunks_exact(2).for_each(|pair| visit(pair[0], pair[1]));
+                Part::Mesh(ref mesh) => {
+                    mesh.spans(line.origin, line.direction, visit);
                     None
                 }
             };
@@ -187,7 +195,7 @@ fn parts_of(shape: &Shape) -> Vec<Part> {
         }
         Shape::Cylinder { radius, height } => vec![Part::Cylinder { radius, half_height: height / 2.0 }],
         Shape::Hull(ref points) => hull::planes(points).map(Part::Convex).into_iter().collect(),
-        Shape::Mesh(ref corners) => vec![Part::Mesh(corners.clone())],
+        Shape::Mesh(ref corners) => vec![Part::Mesh(Mesh::new(corners))],
         Shape::HalfSpace { normal, distance } => vec![Part::Convex(vec![Plane { normal, distance }])],
     }
 }
@@ -225,22 +233,5 @@ impl Line {
         let nearest = -self.origin.dot(self.direction) / pace;
         let half = ((radius * radius - (self.origin + self.direction * nearest).length_squared()) / pace).sqrt();
         half.is_finite().then_some([nearest - half, nearest + half])
-    }
-
-    /// Where it passes through triangles, in order, by the Möller-Trumbore test.
-    fn crossings(self, corners: &[Vec3]) -> ArrayVec<f32, 32> {
-        let mut found = ArrayVec::<f32, 32>::new();
-        for triangle in corners.chunks_exact(3) {
-            let [first, second, start] = [triangle[1], triangle[2], self.origin].map(|point| point - triangle[0]);
-            let (p, q) = (self.direction.cross(second), start.cross(first));
-            let [u, v, t] = [start.dot(p), self.direction.dot(q), second.dot(q)].map(|it| it / first.dot(p));
-            // On an edge, both of its triangles are met.
-            let is_new = || found.iter().all(|known| (known - t).abs() > SEAM);
-            if u >= -1e-6 && v >= -1e-6 && u + v <= 1.0 + 1e-6 && is_new() {
-                let _ = found.try_push(t);
-            }
-        }
-        found.sort_unstable_by(f32::total_cmp);
-        found
     }
 }

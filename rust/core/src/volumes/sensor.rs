@@ -148,8 +148,7 @@ fn learn_stature(tick: &Tick, character: &mut Character) -> f32 {
 
 /// A run eases down to the speed of a swim as the water deepens.
 fn slow_wading(tick: &Tick, character: &mut Character) {
-    if let Some(water) = character.medium.water.filter(|_| matches!(character.state, State::Grounded | State::Airborne))
-    {
+    if let Some(water) = character.medium.water.filter(|_| character.footing.standing) {
         let slowest = (tick.tuning.swim_speed / tick.tuning.run_speed.max(0.1)).clamp(0.2, 1.0);
         character.wish *= 1.0 + (slowest - 1.0) * ramp(water.share, KNEE, 1.0);
     }

@@ -57,7 +57,7 @@ impl Column {
 
 /// Whether a point is in any water.
 pub(super) fn is_wet(volumes: &[Volume], point: Vec3) -> bool {
-    volumes.iter().any(|volume| matches!(volume.effect, Effect::Water { .. }) && volume.contains(point))
+    volumes.iter().any(|volume| volume.is_water() && volume.contains(point))
 }
 
 /// How the player's body lies in water. The waterline is where the surface meets a body that floats at rest.

@@ -6,6 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use freerun_core::volumes::Volume;
 use godot::prelude::*;
 
+use super::overrides::Overrides;
+
 static POSTS: Mutex<Vec<Post>> = Mutex::new(Vec::new());
 static IS_EMPTY: AtomicBool = AtomicBool::new(true);
 
@@ -15,8 +17,7 @@ pub struct Post {
     pub space: Rid,
     /// The layers of the bodies that it acts on.
     pub mask: u32,
-    /// Its area sets the gravity or the damping in it.
-    pub overrides: bool,
+    pub overrides: Overrides,
 }
 
 /// In the order of their ids.

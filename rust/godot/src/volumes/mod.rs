@@ -4,6 +4,7 @@ mod board;
 mod gizmo;
 mod host;
 mod nearby;
+mod overrides;
 mod pad;
 mod props;
 mod reader;

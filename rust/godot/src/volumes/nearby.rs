@@ -8,6 +8,7 @@ use godot::classes::{Area3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::board;
+use super::overrides::{Dry, Overrides};
 use super::reader::{POLL_TICKS, Reader};
 use crate::groups;
 use crate::support::{Weak, name};
@@ -18,34 +19,45 @@ const STILL_WATER: Effect = Effect::Water { current: Vec3::ZERO, density: 1000.0
 
 #[derive(Default)]
 pub struct NearbyVolumes {
+    body: Weak<RigidBody3D>,
     /// Ordinary areas that the game has marked as water.
     marked: Vec<(Weak<Area3D>, Reader)>,
     ticks_to_poll: u32,
     space: Option<Rid>,
-    /// The body is in or at water whose area sets the gravity or the damping.
-    pub is_overridden: bool,
+    /// Those of the water that the body is in or at.
+    overrides: Overrides,
+    gravity: Dry<f32>,
+    damping: Dry<f32>,
 }
 
 impl NearbyVolumes {
+    /// For a player who has just entered the tree.
+    pub fn of(body: &Gd<RigidBody3D>) -> Self {
+        Self { body: Weak::to(Some(body)), ..Self::default() }
+    }
+
     /// To be called once a tick. With no volume in the world, most calls ask the engine nothing.
-    pub fn update(&mut self, body: &Gd<RigidBody3D>, core: &mut Player, motion: Motion, dt: f32) {
+    pub fn update(&mut self, core: &mut Player, motion: Motion, dt: f32) {
         if self.ticks_to_poll == 0 {
             self.ticks_to_poll = POLL_TICKS;
-            self.poll(body);
+            self.body.get().iter().for_each(|body| self.poll(body));
         }
         self.ticks_to_poll -= 1;
-        self.is_overridden = false;
+        self.overrides = Overrides::default();
         core.volumes.near.clear();
         if self.marked.is_empty() && board::is_empty() {
             return;
         }
 
+        let Some(body) = self.body.as_ref() else { return };
         let (physique, travel) = (core.physique(), 2.0 * motion.velocity.length() * dt);
         let (center, height) = (motion.position + physique.up * physique.height / 2.0, physique.height);
-        let mut offer = |volume: &Volume, overrides: bool| {
+        let mut offer = |volume: &Volume, overrides: Overrides| {
             if volume.bounds().is_near(center, REACH * height + travel) {
                 core.volumes.near.push(volume.clone());
-                self.is_overridden |= overrides && volume.bounds().is_near(center, height / 2.0 + travel);
+                if volume.is_water() && volume.bounds().is_near(center, height / 2.0 + travel) {
+                    self.overrides = self.overrides.or(overrides);
+                }
             }
         };
         self.marked.retain_mut(|(area, reader)| {
@@ -58,11 +70,15 @@ impl NearbyVolumes {
         });
         let layer = body.get_collision_layer();
         board::visit(*self.space.get_or_insert_with(|| space_of(body)), |post| {
-            let is_water = matches!(post.volume.effect, Effect::Water { .. });
-            if is_water || post.mask & layer != 0 {
-                offer(&post.volume, is_water && post.overrides);
+            if post.volume.is_water() || post.mask & layer != 0 {
+                offer(&post.volume, post.overrides);
             }
         });
+    }
+
+    /// The body's gravity and damping without those of any water. To be called once a tick, after [`Self::update`].
+    pub fn dry(&mut self, gravity: f32, damping: f32) -> (f32, f32) {
+        (self.gravity.filter(gravity, self.overrides.gravity), self.damping.filter(damping, self.overrides.damping))
     }
 
     fn poll(&mut self, body: &Gd<RigidBody3D>) {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use freerun_core::input::Side;
 use freerun_core::output::PropOutput;
-use freerun_core::volumes::{Bounds, Effect, LooseProp, PropSenses, Region, Volume};
+use freerun_core::volumes::{Bounds, LooseProp, PropSenses, Region, Volume};
 use freerun_core::world::BodyId;
 use glam::Affine3A;
 use godot::classes::physics_server_3d::AreaBodyStatus;
@@ -112,7 +112,7 @@ impl PropWatch {
         let (gravity, damping) = (state.get_total_gravity().glam(), state.get_total_linear_damp());
         let (layer, mut volumes) = (node.get_collision_layer(), Vec::new());
         board::visit(self.space, |post| {
-            if post.mask & layer != 0 && (!goes_along || matches!(post.volume.effect, Effect::Water { .. })) {
+            if post.mask & layer != 0 && (!goes_along || post.volume.is_water()) {
                 volumes.push(post.volume.clone());
             }
         });

@@ -2,13 +2,13 @@
 
 use freerun_core::volumes::{Effect, Region, Shape, Volume};
 use glam::Affine3A;
-use godot::classes::area_3d::SpaceOverride;
 use godot::classes::{
     Area3D, BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D, ConvexPolygonShape3D,
     CylinderShape3D, Shape3D, SphereShape3D, WorldBoundaryShape3D,
 };
 use godot::prelude::*;
 
+use super::overrides::Overrides;
 use crate::convert::ToGlam;
 
 /// Nothing tells of a change to an area's shapes or groups, so they are looked at once in this many ticks.
@@ -18,8 +18,7 @@ const ALERT_TICKS: u32 = 120;
 
 pub struct Reader {
     pub volume: Volume,
-    /// The area sets the gravity or the damping in it.
-    pub overrides: bool,
+    pub overrides: Overrides,
     shapes: Vec<(Affine3A, Shape)>,
     /// Since the shapes last changed.
     ticks: u32,
@@ -29,7 +28,7 @@ impl Reader {
     pub fn new(area: &Gd<Area3D>, effect: Effect) -> Self {
         let (id, shapes) = (area.instance_id().to_i64() as u64, shapes_of(area.upcast_ref()));
         let volume = Volume::new(id, effect, Region::new(&shapes), affine(area.get_global_transform()));
-        Self { volume, overrides: overrides(area), shapes, ticks: 0 }
+        Self { volume, overrides: Overrides::of(area), shapes, ticks: 0 }
     }
 
     /// To be called once a tick.
@@ -38,7 +37,7 @@ impl Reader {
         self.ticks = self.ticks.wrapping_add(1);
         // By its id, so that a level's volumes take turns.
         if self.ticks < ALERT_TICKS || self.ticks % POLL_TICKS == (self.volume.id % u64::from(POLL_TICKS)) as u32 {
-            self.overrides = overrides(area);
+            self.overrides = Overrides::of(area);
             let shapes = shapes_of(area);
             if shapes != self.shapes {
                 self.volume.reshape(Region::new(&shapes));
@@ -46,10 +45,6 @@ impl Reader {
             }
         }
     }
-}
-
-fn overrides(area: &Area3D) -> bool {
-    [area.get_gravity_space_override_mode(), area.get_linear_damp_space_override_mode()] != [SpaceOverride::DISABLED; 2]
 }
 
 pub fn affine(transform: Transform3D) -> Affine3A {

@@ -97,6 +97,18 @@ fn strokes_swim_and_idle_hands_do_not(s: &mut Stage) {
     assert_eq!(swim.heard("vibrated").len(), 4);
     s.agree("distance", -swim.end().position.z, 2.5);
 
+    // The same stroke, with the head and arms pointing down.
+    s.wait(0.4);
+    let (head, down) = (s.input.head.unwrap().position, Quat::from_rotation_x(-1.2));
+    let upright = s.input;
+    let dive = s.act(1.7, |input, time| {
+        breaststroke(input, time);
+        let lean = down.slerp(Quat::IDENTITY, 1.0 - reach(time, 0.4));
+        poses(input).for_each(|pose| *pose = Pose::new(head + lean * (pose.position - head), lean * pose.rotation));
+    });
+    holds!(dive.end().position.y, < FLOATING - 0.8);
+    s.act(0.0, |input, _| *input = upright);
+
     s.tune("stroke_gain", 0.0);
     s.tune("swim_buoyancy", 0.0);
     s.send(Command::Teleport { to: Pose::at(Vec3::Y * -5.0) });
