@@ -190,9 +190,9 @@ impl Surface {
         let first = self.positions.len();
         for front in first - count..first {
             self.positions.push(self.positions[front] + outward);
-            self.normals.push(-self.normals[front]);
-            self.tangents.extend_from_within(front * 4..front * 4 + 3);
-            self.tangents.push(-self.tangents[front * 4 + 3]);
+            // Lit as the outer side is, since the light comes through.
+            self.normals.push(self.normals[front]);
+            self.tangents.extend_from_within(front * 4..front * 4 + 4);
             self.uvs.push(self.uvs[front]);
         }
         for corner in first + 2..first + count {

@@ -71,6 +71,13 @@ func test_it_shows_the_head_hands_body_and_state_to_everyone_but_its_owner():
 		assert_near(hand.global_basis.z, player.get_hand(side).global_basis.z, 0.02)
 
 
+func test_a_swimmer_is_shown_swimming_at_the_surface():
+	add_box(Vector3.ZERO, Vector3(9, 4, 9), FreerunWater.new())
+	await seconds(2.0)
+	assert_eq(seen.get_state(), &"swim")
+	assert_almost_eq(seen.get_node("Head").global_position.y, 2.25, 0.05)
+
+
 func test_a_rope_and_the_swing_state_are_shown_until_it_is_released():
 	var anchor = Vector3(3, 12, -2)
 	player.teleport(Transform3D(Basis(), Vector3(0, 5, 0)))

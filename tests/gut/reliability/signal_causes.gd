@@ -41,6 +41,9 @@ var causes = {
 	"FreerunMenu.closed": open_and_close,
 	"FreerunOriginShift.shifted": func(): find(&"FreerunOriginShift").shift(Vector3.RIGHT),
 	"FreerunTrigger.triggered": func(): stand(Vector3(-12, 0, 0)),
+	"FreerunPad.launched": func(): surround(find(&"FreerunPad")),
+	"FreerunPlayer.submerged": dip,
+	"FreerunPlayer.surfaced": dip,
 	"FreerunPlayer.state_changed": jump,
 	"FreerunPlayer.jumped": jump,
 	"FreerunPlayer.landed": fall,
@@ -70,6 +73,21 @@ var causes = {
 
 func stand(where):
 	player.teleport(Transform3D(Basis(), where))
+
+
+func surround(volume):
+	volume.add_child(CollisionShape3D.new())
+	volume.get_child(0).shape = SphereShape3D.new()
+	volume.get_child(0).shape.radius = 3.0
+	volume.position = player.position
+
+
+func dip():
+	var water = find(&"FreerunWater")
+	surround(water)
+	await ticks(3)
+	if is_instance_valid(water):
+		water.queue_free()
 
 
 func fall():

@@ -133,8 +133,6 @@ macro_rules! define_player {
             /// Made in the first tick, and again whenever the world or the hands change.
             pub(super) space: Option<Space>,
             pub(super) volumes: NearbyVolumes,
-            /// The gravity and damping that the body last had outside water that overrides them.
-            pub(super) dry: (f32, f32),
             pub(super) hands_changed: bool,
             pub(super) feet: Option<FeetSensor>,
             pub(super) own_tuning: OnceCell<Gd<FreerunTuning>>,
@@ -299,6 +297,8 @@ impl FreerunPlayer {
         // Unlike `process`, this signal also comes while the game is paused, when the hands must still be drawn.
         tree.connect("process_frame", &draw);
         crate::devices::watch_trackers(&self.base());
+        let volumes = NearbyVolumes::of(&self.base());
+        self.volumes = volumes;
         let mut body = self.base_mut();
         body.add_to_group(groups::PLAYERS);
         body.set_physics_process_internal(true);
@@ -310,7 +310,6 @@ impl FreerunPlayer {
     fn leave_tree_as_player(&mut self) {
         self.base().get_tree().disconnect("process_frame", &self.base().callable("_draw_frame"));
         self.space = None;
-        self.volumes = NearbyVolumes::default();
         self.grabbing.stop_drawing();
         self.feet.iter_mut().for_each(FeetSensor::leave);
         let tree = self.base().get_tree();

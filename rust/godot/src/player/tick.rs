@@ -54,13 +54,9 @@ impl FreerunPlayer {
         };
         let step = EngineStep { gravity, damping, delta: self.base().get_physics_process_delta_time() };
         let motion = Motion { position: self.feet(), velocity: state.get_linear_velocity().glam() };
-        let body = self.base().clone();
-        self.volumes.update(&body, &mut self.core, motion, step.delta as f32);
-        // The core makes the lift and drag of water itself, so a water area's own are not felt as well.
-        if is_first || !self.volumes.is_overridden {
-            self.dry = (gravity, damping);
-        }
-        let replay_ended = self.sense(EngineStep { gravity: self.dry.0, damping: self.dry.1, ..step }, motion);
+        self.volumes.update(&mut self.core, motion, step.delta as f32);
+        let (gravity, damping) = self.volumes.dry(gravity, damping);
+        let replay_ended = self.sense(EngineStep { gravity, damping, ..step }, motion);
 
         let state = if self.moves.is_idle() || step.delta == 0.0 {
             self.space.iter().for_each(|space| self.core.drive(space, None));

@@ -20,7 +20,7 @@ const FOLDER: &str = "tests/gut";
 const REPORTER: &str = "tests/tools/gut_report.gd";
 const BATCHES: usize = 2;
 /// These run again on Godot Physics, in a project that holds only them, GUT and the addon.
-const ON_BOTH_ENGINES: [&str; 7] = [
+const ON_BOTH_ENGINES: [&str; 8] = [
     "tests/gut/map/test_platform.gd",
     "tests/gut/mechanisms/test_mechanisms.gd",
     "tests/gut/mechanisms/test_worked.gd",
@@ -28,6 +28,7 @@ const ON_BOTH_ENGINES: [&str; 7] = [
     "tests/gut/player/test_moves.gd",
     "tests/gut/player/test_neighbours.gd",
     "tests/gut/player/test_sockets.gd",
+    "tests/gut/player/test_volumes.gd",
 ];
 /// What they extend.
 const THEIR_BASES: [&str; 4] = [
