@@ -3,6 +3,7 @@ extends Node3D
 
 const Gravity = preload("gravity.gd")
 const Solids = preload("solids.gd")
+const Volumes = preload("volumes.gd")
 const Wire = preload("wire.gd")
 const PLAYER = preload("res://addons/freerun/player.tscn")
 
@@ -10,6 +11,7 @@ var player: FreerunPlayer = PLAYER.instantiate()
 var capsule: CollisionShape3D = player.get_node("Capsule")
 var torso: Area3D = player.get_node("%TorsoHurtbox")
 var bodies = []
+var volumes = []
 ## Without any, no time is spent asking what the hands hold.
 var has_props = false
 var events = []
@@ -46,7 +48,8 @@ func _ready():
 	add_child(player)
 	listen(player, "state_changed", ["", ""])
 	listen(player, "jumped", ["flag"])
-	listen(player, "teleported", [])
+	for plain in ["teleported", "submerged", "surfaced"]:
+		listen(player, plain, [])
 	listen(player, "landed", ["amount", "flag"])
 	listen(player, "collided", ["body", "point", "normal", "amount"])
 	listen(player, "crushed", ["body"])
@@ -90,7 +93,7 @@ func number_of(body):
 
 
 func move_bodies(delta):
-	for body in bodies:
+	for body in bodies + volumes:
 		if body != null:
 			Solids.move(body, delta)
 
@@ -213,6 +216,11 @@ func do_damp(command):
 	if has_node("Water"):
 		$Water.free()
 	add_child(Solids.make_water(command.damping))
+
+
+func do_fill(command):
+	volumes.append(Volumes.make(command.volume, player, events))
+	add_child(volumes[-1])
 
 
 func do_turn(command):

@@ -6,6 +6,7 @@ mod props;
 pub mod routes;
 pub mod scene;
 mod simulation;
+mod volumes;
 
 pub use gravity::Down;
 pub use simulation::{SWORD, Simulation};

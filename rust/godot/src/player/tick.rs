@@ -54,7 +54,10 @@ impl FreerunPlayer {
             (state.get_total_gravity().glam(), state.get_total_linear_damp())
         };
         let step = EngineStep { gravity, damping, delta: self.base().get_physics_process_delta_time() };
-        let replay_ended = self.sense(step, state.get_linear_velocity().glam());
+        let motion = Motion { position: self.feet(), velocity: state.get_linear_velocity().glam() };
+        self.volumes.update(&mut self.core, motion, step.delta as f32);
+        let (gravity, damping) = self.volumes.dry(gravity, damping);
+        let replay_ended = self.sense(EngineStep { gravity, damping, ..step }, motion);
 
         let state = if self.moves.is_idle() || step.delta == 0.0 {
             self.space.iter().for_each(|space| self.core.drive(space, None));
@@ -82,7 +85,7 @@ impl FreerunPlayer {
     }
 
     /// Returns whether a replay has just ended.
-    fn sense(&mut self, step: EngineStep, velocity: Vec3) -> bool {
+    fn sense(&mut self, step: EngineStep, body: Motion) -> bool {
         let real_dt = real_tick_seconds();
         self.parts.refresh(&mut self.core);
         self.grabbing.flush_transforms();
@@ -95,7 +98,7 @@ impl FreerunPlayer {
             input: self.input.read_tick(settings, self.parts.desktop.as_mut(), real_dt),
             tuning: self.tuning_cache.read(chosen(&self.tuning, &self.own_tuning, FreerunTuning::new_gd)),
             settings: self.input.settings(),
-            body: Motion { position: self.feet(), velocity },
+            body,
             gravity: step.gravity,
             mass: self.base().get_mass(),
         };

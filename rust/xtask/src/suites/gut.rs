@@ -29,6 +29,7 @@ const ON_BOTH_ENGINES: [&str; 8] = [
     "tests/gut/player/test_moves.gd",
     "tests/gut/player/test_neighbours.gd",
     "tests/gut/player/test_sockets.gd",
+    "tests/gut/player/test_volumes.gd",
 ];
 /// What they extend.
 const THEIR_BASES: [&str; 4] = [

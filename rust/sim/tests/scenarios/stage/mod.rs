@@ -9,6 +9,7 @@ mod rapier;
 pub mod shapes;
 mod tilt;
 pub mod trace;
+pub mod volumes;
 
 use freerun_core::input::{HandInput, InputFrame};
 use freerun_core::math::Pose;

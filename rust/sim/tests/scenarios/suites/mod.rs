@@ -23,6 +23,7 @@ mod reeling;
 mod roomscale;
 mod ropes;
 mod surfaces;
+mod swimming;
 mod switches;
 mod throws;
 mod view;
@@ -30,6 +31,7 @@ mod walls;
 mod ways;
 mod weight;
 mod weightless;
+mod wind_and_pads;
 mod wraps;
 
 use crate::stage::matrix::Scenario;
@@ -65,6 +67,8 @@ pub fn all() -> Vec<Scenario> {
         joints::SCENARIOS,
         posture::SCENARIOS,
         surfaces::SCENARIOS,
+        swimming::SCENARIOS,
+        wind_and_pads::SCENARIOS,
         switches::SCENARIOS,
         bad_input::SCENARIOS,
         gravity::SCENARIOS,
