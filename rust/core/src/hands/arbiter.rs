@@ -26,7 +26,7 @@ impl Control {
 pub enum User {
     /// A menu.
     Panel,
-    /// A wall or a ledge.
+    /// A wall, a ledge, a zipline or a bar.
     Hold,
     /// Game code, which claims each button by itself.
     Script,

@@ -12,8 +12,6 @@ use crate::output::Output;
 use crate::tick::Tick;
 use crate::world::{Anchor, Capsule, Filter, Hit, MotionWatch, Surface};
 
-/// People close their hand a little before it gets there, so a squeeze counts for this many seconds.
-pub const EARLY_SQUEEZE: f32 = 0.25;
 /// How far ahead of the eyes a desktop player reaches, and how far above and below them.
 const DESKTOP_REACH: f32 = 0.75;
 /// A ledge is looked for this far in from the hand, so that its lip is enough to grip.

@@ -110,20 +110,27 @@ pub fn crossing(swings: &[Swing; 2], seconds: f32) -> Option<Contact> {
         return None;
     }
     let [left, right] = swings.each_ref().map(|swing| swing.shape_after(seconds));
-    let (on_left, on_right) = nearest_points(left, right);
+    let (on_left, on_right) = left.nearest_points(right);
     let gap = on_left.distance(on_right) - left.radius - right.radius;
     let normal = (on_left - on_right).normalize_or(Vec3::NEG_X);
     let point = on_right + normal * right.radius;
     (gap < FELT).then_some(Contact { side: Side::Left, body: None, point, normal, gap, seconds })
 }
 
-fn nearest_points(first: Capsule, second: Capsule) -> (Vec3, Vec3) {
-    // The nearest point of the first line to the second, clamped onto each segment in turn.
-    let (along, other) = (first.b - first.a, second.b - second.a);
-    let across = other.cross(along.cross(other));
-    let share = if across.length_squared() < 1e-8 { 0.5 } else { (second.a - first.a).dot(across) / along.dot(across) };
-    let on_second = second.nearest_on_axis(first.a + along * share.clamp(0.0, 1.0));
-    (first.nearest_on_axis(on_second), on_second)
+impl Capsule {
+    /// The points of the two middle segments that are nearest to each other: this one's, then the `second`'s.
+    pub(crate) fn nearest_points(self, second: Self) -> (Vec3, Vec3) {
+        // The nearest point of the first line to the second, clamped onto each segment in turn.
+        let (along, other) = (self.b - self.a, second.b - second.a);
+        let across = other.cross(along.cross(other));
+        let share = if along.dot(across) <= 1e-6 * along.length_squared() * other.length_squared() {
+            0.5
+        } else {
+            (second.a - self.a).dot(across) / along.dot(across)
+        };
+        let on_second = second.nearest_on_axis(self.a + along * share.clamp(0.0, 1.0));
+        (self.nearest_on_axis(on_second), on_second)
+    }
 }
 
 #[cfg(test)]
@@ -140,7 +147,7 @@ mod tests {
     proptest! {
         #[test]
         fn no_pair_of_points_is_nearer(first in segment(), second in segment()) {
-            let (a, b) = nearest_points(first, second);
+            let (a, b) = first.nearest_points(second);
             for step in 0..=20 {
                 let point = first.a.lerp(first.b, step as f32 / 20.0);
                 prop_assert!(a.distance(b) <= point.distance(second.nearest_on_axis(point)) + 1e-2);

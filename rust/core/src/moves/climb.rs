@@ -5,10 +5,9 @@ use glam::Vec3;
 use super::State;
 use super::interface::{Driven, Move, Notice};
 use crate::character::Character;
-use crate::hands::hold::{EARLY_SQUEEZE, Hold};
+use crate::hands::hold::Hold;
 use crate::hands::{Control, User};
 use crate::input::Side;
-use crate::math::Countdown;
 use crate::output::{Event, Output};
 use crate::tick::Tick;
 
@@ -22,10 +21,6 @@ const SLIP_DISTANCE: f32 = 0.6;
 #[derive(Clone, Debug, Default)]
 pub struct Climb {
     holds: [Option<Hold>; 2],
-    /// This squeeze of the grip has been used; the next hold needs a new one.
-    spent: [bool; 2],
-    /// Runs while the squeeze is new.
-    fresh: [Countdown; 2],
     /// The hand that gripped last moves the body.
     lead: Option<Side>,
     /// The velocity of what is held.
@@ -72,18 +67,6 @@ impl Climb {
     /// Takes or lets go of a hold.
     fn read_grip(&mut self, tick: &Tick, side: Side, character: &mut Character, out: &mut Output) {
         let (index, controls) = (side.index(), &tick.controls.hands[side.index()]);
-        let arbiter = character.arbiters[index];
-        // The desktop's one grip key squeezes both hands, and serves any rope or prop that either has.
-        let is_carrying = character.arbiters.iter().any(|arbiter| arbiter.has(User::Carry));
-        let is_spare = tick.controls.desktop && (side == Side::Left || character.is_roped() || is_carrying);
-        let is_barred = character.external || character.head.cut_off || is_spare || !arbiter.grip_enabled;
-        let is_occupied = !matches!(arbiter.user(Control::Grip), User::Free | User::Hold);
-        self.spent[index] = controls.grip.held && (self.spent[index] || is_barred || is_occupied);
-        self.fresh[index].advance(tick.real_dt);
-        if controls.grip.pressed {
-            self.fresh[index].start(EARLY_SQUEEZE);
-        }
-
         if self.holds[index].is_some() && !controls.grip.held {
             let was_leading = self.lead == Some(side);
             self.let_go(side, character, out);
@@ -93,17 +76,15 @@ impl Climb {
             }
             return;
         }
-        // A key is no fist: whoever holds it down and walks up to a wall means to climb.
-        let is_meant = !character.footing.standing || self.fresh[index].is_running() || tick.controls.desktop;
-        let reaches = controls.grip.held && controls.tracked && !self.spent[index] && is_meant;
-        if reaches
-            && arbiter.user(Control::Grip) == User::Free
+        if character.squeezes[index].reaches(tick, side, character.footing.standing)
+            && character.arbiters[index].user(Control::Grip) == User::Free
             && let Some((hold, point)) = Hold::take(tick, side, character)
         {
             out.tell(Event::Gripped { side, point, body: hold.anchor.body });
             out.buzz(side, 0.5, 0.04);
             character.arbiters[index].take(User::Hold);
-            (self.holds[index], self.spent[index], self.lead) = (Some(hold), true, Some(side));
+            character.squeezes[index].spend();
+            (self.holds[index], self.lead) = (Some(hold), Some(side));
         }
     }
 

@@ -5,10 +5,10 @@ use super::search::{self, Found};
 use super::{Carrying, GrabTarget, Release, Request, throw};
 use crate::body::exceptions::Cause;
 use crate::character::Character;
-use crate::hands::hold::EARLY_SQUEEZE;
 use crate::hands::{Control, HandBody, User};
 use crate::input::Side;
 use crate::math::Pose;
+use crate::moves::State;
 use crate::output::{Event, Output};
 use crate::settings::Action;
 use crate::tick::Tick;
@@ -87,34 +87,28 @@ impl Carrying {
         let hand = &mut self.hands[side.index()];
         let is_able = arbiter.grip_enabled && controls.tracked && !character.head.cut_off;
         // The desktop's one grip key squeezes both hands, and reels if either is hooked.
-        let is_spare =
-            tick.controls.desktop && (side != tick.settings.dominant_side() || other.is_some() || character.is_roped());
+        let is_serving = other.is_some() || character.is_roped() || character.state == State::Zipline;
+        let is_spare = tick.controls.desktop && (side != tick.settings.dominant_side() || is_serving);
         let is_free = is_able && !is_spare && arbiter.user(Control::Grip) == User::Free;
-        hand.squeeze.advance(tick.real_dt);
-        if controls.grip.pressed {
-            hand.squeeze.start(EARLY_SQUEEZE);
-        }
-        if !(controls.grip.held && is_free) {
-            hand.squeeze.stop();
-        }
+        let is_squeezing = is_free && character.squeezes[side.index()].is_fresh();
 
         let mut found = None;
         if !is_free {
             hand.target = None;
-        } else if is_due || hand.squeeze.is_running() {
+        } else if is_due || is_squeezing {
             found = hand.stored.is_none().then(|| search::find(tick, side, character, other)).flatten();
             hand.target =
                 hand.stored.map(GrabTarget::Stored).or(found.as_ref().map(|found| GrabTarget::Loose(found.id)));
         }
-        if let Some(stored) = hand.stored.filter(|_| hand.squeeze.is_running()) {
-            hand.squeeze.stop();
+        if let Some(stored) = hand.stored.filter(|_| is_squeezing) {
+            character.squeezes[side.index()].spend();
             // It is solid again before the next tick, and a holster is inside the player's capsule.
             character.exceptions.keep(stored, Cause::Carried);
             // The hand is taken now, or a ledge could have it before the socket has answered.
             character.arbiters[side.index()].take(User::Carry);
             return out.tell(Event::Unholstered { side });
         }
-        let found = found.filter(|_| hand.squeeze.is_running());
+        let found = found.filter(|_| is_squeezing);
         let is_reeling = is_able && controls.grip.held && arbiter.user(Control::Grip) == User::Rope;
         if let Some(found) = found.or_else(|| is_reeling.then(|| reeled_in(tick, side, character, other)).flatten()) {
             let seen = character.origin().inverse() * found.body.pose;
@@ -160,7 +154,7 @@ impl Carrying {
             }
         }
         let hand = &mut self.hands[side.index()];
-        hand.squeeze.stop();
+        character.squeezes[side.index()].spend();
         (hand.target, hand.releasing, hand.trigger) = (None, None, None);
         character.arbiters[side.index()].take(User::Carry);
         out.tell(Event::Grabbed { side, body });

@@ -62,8 +62,6 @@ struct HandState {
     request: Option<Request>,
     must_drop: bool,
     search: Countdown,
-    /// Runs while a squeeze is new and unused.
-    squeeze: Countdown,
     /// Seconds since the grip opened, while the release waits for a throw's peak.
     releasing: Option<f32>,
     /// The trigger's value as last told. `None` until the trigger is the prop's.
