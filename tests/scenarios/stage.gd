@@ -1,6 +1,7 @@
 extends Node3D
 ## One scenario's world. It reaches the player only as a game would.
 
+const Lines = preload("lines.gd")
 const Solids = preload("solids.gd")
 const Wire = preload("wire.gd")
 const PLAYER = preload("res://addons/freerun/player.tscn")
@@ -213,6 +214,10 @@ func do_sit(command):
 
 func do_pin(command):
 	add_joint(PinJoint3D.new(), command.point, command.upper, command.lower)
+
+
+func do_line(command):
+	Lines.add(command.line, self)
 
 
 func do_mount(command):

@@ -8,7 +8,7 @@ use crate::body::footing::Footing;
 use crate::body::walls::Walls;
 use crate::frame::Frame;
 use crate::grapple::Grapple;
-use crate::hands::Arbiter;
+use crate::hands::{Arbiter, Squeeze};
 use crate::input::Side;
 use crate::math::Pose;
 use crate::moves::State;
@@ -36,6 +36,7 @@ pub(crate) struct Character {
     pub rig: Rig,
     pub head: Head,
     pub arbiters: [Arbiter; 2],
+    pub squeezes: [Squeeze; 2],
     pub grapples: [Grapple; 2],
     /// Something other than the feet holds the body, so it takes neither ground nor walls. Set in `prepare`.
     pub suspended: bool,
@@ -67,6 +68,7 @@ impl Default for Character {
             rig: Rig::default(),
             head: Head::default(),
             arbiters: Default::default(),
+            squeezes: Default::default(),
             grapples: Side::BOTH.map(Grapple::new),
             suspended: false,
             external: false,

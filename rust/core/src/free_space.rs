@@ -97,6 +97,10 @@ impl World for CulledWorld<'_> {
         self.world.allows(id, action)
     }
 
+    fn lines(&self) -> &[crate::lines::Line] {
+        self.world.lines()
+    }
+
     fn prop(&self, id: BodyId) -> Option<Prop> {
         self.world.prop(id)
     }

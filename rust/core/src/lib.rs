@@ -14,6 +14,7 @@ mod free_space;
 pub mod grapple;
 pub mod hands;
 pub mod input;
+pub mod lines;
 pub mod math;
 pub mod mechanisms;
 pub mod moves;

@@ -7,6 +7,7 @@ use glam::Vec3;
 use crate::body::Exception;
 use crate::hands::Control;
 use crate::input::Side;
+use crate::lines::LineEvent;
 use crate::math::Pose;
 use crate::moves::State;
 use crate::world::{BodyId, Capsule};
@@ -131,6 +132,8 @@ pub enum Event {
     Gripped { side: Side, point: Vec3, body: BodyId },
     /// The hand has left its hold.
     LetGo { side: Side },
+    /// Something has happened between the hand and a zipline or bar, which may be gone.
+    Line { side: Side, line: BodyId, event: LineEvent },
     /// A button that game code has claimed has gone down or come up.
     ClaimedButton { side: Side, control: Control, pressed: bool },
     /// The hand has picked up `body`.

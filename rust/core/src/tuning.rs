@@ -153,6 +153,18 @@ macro_rules! with_tuning_fields {
             mantle_pull: f32 = 0.2, 0.05, 1.0, "m";
             /// How fast a mantle moves the body.
             mantle_speed: f32 = 4.0, 1.0, 20.0, "m/s";
+
+            ["Ziplines and Bars"]
+            /// How near a zipline or bar a hand must pass to catch it.
+            line_reach: f32 = 0.2, 0.05, 0.5, "m";
+            /// How quickly a zipline's motor brings the player up to its speed.
+            line_motor_acceleration: f32 = 8.0, 0.5, 100.0, "m/s²";
+            /// How hard a zipline brakes before an end that stops, and above its `max_speed`.
+            line_braking: f32 = 15.0, 1.0, 200.0, "m/s²";
+            /// How high a jump off a zipline or bar lifts. At 0 it only lets go.
+            line_jump_height: f32 = 0.5, 0.0, 20.0, "m";
+            /// The share of its speed that a swing on a bar loses each second.
+            bar_damping: f32 = 0.2, 0.0, 5.0, "/s";
         }
     };
 }

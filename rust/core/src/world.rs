@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use glam::{Mat3, Quat, Vec3};
 
 use crate::hands::Prop;
+use crate::lines::Line;
 use crate::math::{Pose, turn_between};
 
 /// Collision queries, answered by Godot or by Rapier.
@@ -33,6 +34,11 @@ pub trait World {
 
     /// Of a body that a query has just found.
     fn material(&self, id: BodyId) -> Material;
+
+    /// Every zipline and bar that can be gripped.
+    fn lines(&self) -> &[Line] {
+        &[]
+    }
 
     /// `None` unless it is a rigid body. A world with none needs neither this nor the next two.
     fn prop(&self, _id: BodyId) -> Option<Prop> {

@@ -12,6 +12,7 @@ mod first_import;
 mod grab;
 mod groups;
 mod hands;
+mod lines;
 mod map;
 mod mechanisms;
 mod menu;

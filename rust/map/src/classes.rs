@@ -16,6 +16,8 @@ pub enum Kind {
     /// A loose rigid body.
     Prop,
     Socket,
+    Zipline,
+    Bar,
     Trigger,
     Checkpoint,
     KillVolume,
@@ -136,7 +138,7 @@ impl Key {
 
 pub fn built_in() -> &'static [Class] {
     static CLASSES: LazyLock<Vec<Class>> =
-        LazyLock::new(|| [solids(), mechanisms(), volumes(), points(), lights()].concat());
+        LazyLock::new(|| [solids(), mechanisms(), crate::line::classes(), volumes(), points(), lights()].concat());
     &CLASSES
 }
 
@@ -302,7 +304,7 @@ fn points() -> Vec<Class> {
             "path_corner",
             Kind::Marker,
             Shape::small_box([192, 128, 255]),
-            "A stop of a func_platform",
+            "A stop of a func_platform, or a point of a freerun_zipline",
             corner_keys,
         ),
     ]

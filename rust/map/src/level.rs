@@ -71,6 +71,7 @@ impl Level {
             level.add(source, omitted, &mut builder);
         }
         level.problems.extend(checks::check_entities(&level));
+        level.problems.extend(crate::line::check(&level));
         level.problems.sort_by_key(|problem| problem.line);
         Ok(level)
     }

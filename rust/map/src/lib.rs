@@ -22,6 +22,7 @@ mod hull;
 mod layers;
 mod level;
 pub mod limits;
+pub mod line;
 pub mod mesh;
 mod patch;
 pub mod platform;

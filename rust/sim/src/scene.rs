@@ -2,6 +2,7 @@
 
 use freerun_core::body::Exception;
 use freerun_core::hands::{GrabPoint, Prop};
+use freerun_core::lines::Line;
 use freerun_core::math::Pose;
 use freerun_core::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
 use freerun_map::Level;
@@ -59,6 +60,7 @@ pub struct Scene {
     /// What has been fitted to props.
     pub grab_points: Vec<(BodyId, GrabPoint)>,
     pub blades: Vec<(BodyId, Capsule)>,
+    pub lines: Vec<Line>,
 }
 
 impl Scene {
@@ -70,6 +72,7 @@ impl Scene {
             let [wall_run, hook, climb] = flags.map(|(flag, default)| entity.flag(flag).unwrap_or(default));
             scene.add(RigidBodyBuilder::fixed(), [collider], Surfaces { wall_run, hook, climb, ..Surfaces::default() });
         }
+        scene.add_lines_of(level);
         scene
     }
 
@@ -246,6 +249,10 @@ impl World for Scene {
             Surface::Hook => surfaces.hook,
             Surface::Climb => surfaces.climb,
         })
+    }
+
+    fn lines(&self) -> &[Line] {
+        &self.lines
     }
 
     fn prop(&self, id: BodyId) -> Option<Prop> {

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::pointers::{Hand, NEAR};
 use super::touch::{crossing, is_on};
-use crate::hands::hold::EARLY_SQUEEZE;
+use crate::hands::EARLY_SQUEEZE;
 
 /// The seconds for which a ray must rest on a panel. A sword that is swung past one is then not put away.
 pub const DWELL: f32 = 0.1;

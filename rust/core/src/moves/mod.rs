@@ -14,6 +14,7 @@ mod stomp;
 mod swing;
 mod wall_run;
 mod wall_slide;
+mod zipline;
 
 pub(crate) use self::interface::{Constraint, Driven, Notice};
 pub use self::script::ScriptOffer;
@@ -25,6 +26,7 @@ registry::register! {
     seat: seat::Seat, 1100 => Seated(9, "seated");
     external: external::External, 1000 => External(7, "external");
     mantle: mantle::Mantle, 510 => Climb;
+    zipline: zipline::Zipline, 505 => Zipline(11, "zipline");
     climb: climb::Climb, 500 => Climb(6, "climb");
     jump: jump::Jump, 400 => Airborne;
     ground: ground::Ground, 300 => Grounded(0, "grounded");

@@ -221,6 +221,8 @@ impl Locomotion {
 /// Passes one hand's buttons to the script or the grapple that its arbiter gives them to.
 fn use_hand(tick: &Tick, side: Side, character: &mut Character, shifted: Vec3, out: &mut Output) {
     let origin = character.origin();
+    // The desktop's one grip key squeezes both hands, and must stay down to hang on.
+    let hangs_by_key = tick.controls.desktop && character.state == State::Zipline;
     let (arbiter, grapple) = (&mut character.arbiters[side.index()], &mut character.grapples[side.index()]);
     for (control, action) in Control::BOTH.into_iter().zip([Action::fire(side), Action::grip(side)]) {
         // The real button: a script has no rope to toggle or keep.
@@ -236,7 +238,7 @@ fn use_hand(tick: &Tick, side: Side, character: &mut Character, shifted: Vec3, o
         shifted,
         standing: character.footing.standing,
         may_fire: matches!(arbiter.user(Control::Trigger), User::Free | User::Rope) && !character.head.cut_off,
-        may_reel: arbiter.user(Control::Grip) == User::Rope && arbiter.grip_enabled,
+        may_reel: arbiter.user(Control::Grip) == User::Rope && arbiter.grip_enabled && !hangs_by_key,
     };
     grapple.update(tick, holder, out);
     arbiter.set(User::Rope, grapple.rope().is_some());

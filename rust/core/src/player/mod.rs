@@ -264,7 +264,12 @@ impl Player {
         &self.hands[side.index()]
     }
 
-    /// Whether this hand holds a wall or a ledge.
+    /// Where to draw a hand, in tracking space, in a frame that is `fraction` of the way from the last tick.
+    pub fn drawn_hand(&self, side: Side, tracked: Pose, fraction: f32) -> Pose {
+        self.locomotion.moves.zipline.drawn_hand(side, self.hand(side).drawn(tracked), fraction)
+    }
+
+    /// Whether this hand holds a wall, a ledge, a zipline or a bar.
     pub fn is_gripping(&self, side: Side) -> bool {
         self.character.arbiters[side.index()].has(User::Hold)
     }

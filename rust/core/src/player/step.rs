@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Player, Senses, view, warn_once};
 use crate::free_space::{FreeSpace, ball_around};
-use crate::hands::{self, Hand, TrackingSpace};
+use crate::hands::{self, Hand, Squeeze, TrackingSpace};
 use crate::input::Side;
 use crate::math::Pose;
 use crate::moves::ScriptOffer;
@@ -75,6 +75,7 @@ impl Player {
         }
         view::protect_head(tick, character);
         self.torso.update(tick, character.wish.length());
+        Squeeze::update_both(tick, character);
         self.carrying.read_buttons(tick, character, inputs.hands, out);
         locomotion.sense(tick, character, start, last.velocity, out);
     }

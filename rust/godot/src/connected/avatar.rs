@@ -200,7 +200,7 @@ fn figure_of(player: &FreerunPlayer) -> Figure {
         let bends = grapple.rope().into_iter().flat_map(|rope| rope.points().rev().take(rope.points().count() - 1));
         let slack = grapple.rope().map_or(0.0, |rope| rope.length - rope.span(feet));
         Hand {
-            pose: core.origin(feet) * core.hand(side).drawn(controls.grip_pose),
+            pose: core.origin(feet) * core.drawn_hand(side, controls.grip_pose, 1.0),
             hidden: !controls.tracked,
             gripping: core.is_gripping(side),
             rope: grapple.hook().map(|hook| Rope::new(bends, hook, slack)).unwrap_or_default(),

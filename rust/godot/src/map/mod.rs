@@ -7,6 +7,7 @@ mod exporter;
 mod geometry;
 pub mod importer;
 mod lights;
+mod lines;
 mod materials;
 mod mechanisms;
 mod nearby;

@@ -17,7 +17,7 @@ use super::properties::{self, Property};
 use super::settings::{Collision, FreerunMapSettings};
 use super::texture_folders::TextureFolders;
 use super::trigger::{Effect, FreerunTrigger};
-use super::{lights, mechanisms};
+use super::{lights, lines, mechanisms};
 use crate::convert::ToEngine;
 use crate::groups;
 
@@ -135,6 +135,7 @@ impl<'a> SceneBuilder<'a> {
             Kind::World | Kind::Illusion => Node3D::new_alloc(),
             Kind::OmniLight | Kind::SpotLight | Kind::Sun => lights::light(entity, self.level.space),
             Kind::Socket => mechanisms::socket(entity, self.level.space),
+            Kind::Zipline | Kind::Bar => lines::build(entity, self.level),
             Kind::PlayerStart | Kind::Marker => Marker3D::new_alloc().upcast(),
             _ if entity.bounds().is_none() => Marker3D::new_alloc().upcast(),
             Kind::Solid | Kind::Unknown => StaticBody3D::new_alloc().upcast(),

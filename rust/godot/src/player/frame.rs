@@ -67,7 +67,11 @@ impl FreerunPlayer {
         for (side, (grip, aim, tracked)) in Side::BOTH.into_iter().zip(hands) {
             // A hand that was blocked when the game paused must still reach the menu.
             let on_a_prop = self.grabbing.hand_pose(&self.core, side, origin, controllers);
-            let drawn = if is_running { on_a_prop.unwrap_or_else(|| self.core.hand(side).drawn(grip)) } else { grip };
+            let drawn = if is_running {
+                on_a_prop.unwrap_or_else(|| self.core.drawn_hand(side, grip, self.interpolation.fraction))
+            } else {
+                grip
+            };
             let hand = &mut self.parts.drivers[side.index()];
             hand.draw(drawn, controls.world_scale, tracked, seconds);
             if !is_running && Reason::occupies(side) {

@@ -115,6 +115,7 @@ fn emit(player: Gd<FreerunPlayer>, event: Event, node: Option<Gd<Node3D>>) {
         }
         Event::Gripped { side, point, .. } => signal(hand(side), name!("gripped"), vslice![point.engine(), node]),
         Event::LetGo { side } => signal(hand(side), name!("let_go"), &[]),
+        Event::Line { side, line, event } => crate::lines::announce(line, hand(side), event),
         Event::Grabbed { side, .. } => signal(hand(side), name!("grabbed"), vslice![node]),
         Event::Dropped { side, is_put_down, .. } => {
             let (prop, at) = (Weak::to(node.as_ref()), player.bind().socket_probe(side));

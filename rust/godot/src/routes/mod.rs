@@ -4,7 +4,7 @@ mod bake;
 mod crowd;
 mod crowd_api;
 mod crowd_mesh;
-mod editor;
+pub(crate) mod editor;
 mod figure;
 pub mod from_map;
 mod graph;

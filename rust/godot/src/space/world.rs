@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use freerun_core::body::Exception;
 use freerun_core::hands::Prop;
+use freerun_core::lines::Line;
 use freerun_core::math::Pose;
 use freerun_core::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
 use glam::Vec3;
@@ -15,6 +16,7 @@ use super::exceptions::GameExceptions;
 use super::masks::Masks;
 use super::queries::Queries;
 use super::{bodies, props};
+use crate::lines::KnownLines;
 use crate::routes::crowds_in;
 
 /// One query and its answer, for the debug overlay.
@@ -34,6 +36,7 @@ pub struct Space {
     body_cast: RefCell<BodyCast>,
     game_exceptions: RefCell<GameExceptions>,
     core_exceptions: Vec<Exception>,
+    lines: KnownLines,
     /// What has been read of each body since any script could have changed it.
     bodies: RefCell<Vec<(BodyId, Option<Body>)>>,
 }
@@ -57,6 +60,7 @@ impl Space {
             queries: RefCell::new(Queries::new(world.get_direct_space_state()?, own)),
             game_exceptions: RefCell::new(GameExceptions::of(player)),
             core_exceptions: Vec::new(),
+            lines: KnownLines::default(),
             bodies: RefCell::new(Vec::with_capacity(16)),
         })
     }
@@ -65,6 +69,7 @@ impl Space {
         self.masks = masks;
         self.casts.iter_mut().for_each(|casts| casts.get_mut().clear());
         self.forget_bodies();
+        self.lines.refresh(self.world);
         self.game_exceptions.get_mut().refresh();
         self.queries.get_mut().begin_tick(masks);
         self.exclude();
@@ -192,6 +197,10 @@ impl World for Space {
 
     fn allows(&self, id: BodyId, action: Surface) -> bool {
         bodies::allows(id, action, self.masks)
+    }
+
+    fn lines(&self) -> &[Line] {
+        self.lines.as_slice()
     }
 
     fn prop(&self, id: BodyId) -> Option<Prop> {

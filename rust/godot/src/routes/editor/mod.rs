@@ -5,6 +5,6 @@ mod colors;
 mod gizmo;
 mod overlay;
 mod plugin;
-mod sketch;
+pub(crate) mod sketch;
 mod tools;
-mod view;
+pub(crate) mod view;

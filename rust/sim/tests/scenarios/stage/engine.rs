@@ -97,6 +97,10 @@ pub enum Command {
         lower: usize,
         point: Vec3,
     },
+    /// A zipline or a bar.
+    Line {
+        line: super::lines::Cable,
+    },
     /// A hinge about the vertical, or a slide along Z, between a body and a fixed `frame`.
     Mount {
         frame: usize,

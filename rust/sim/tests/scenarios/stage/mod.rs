@@ -2,6 +2,7 @@
 
 pub mod engine;
 mod godot;
+pub mod lines;
 pub mod matrix;
 pub mod person;
 pub mod props;

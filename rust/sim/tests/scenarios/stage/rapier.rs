@@ -95,7 +95,7 @@ impl Rapier {
                 let used = Heard { amount: value, ..from("used", side) };
                 return [used].into_iter().chain(pressed.then(|| from("use_pressed", side))).collect();
             }
-            Event::GrabPoint { .. } | Event::Unholstered { .. } => return Vec::new(),
+            Event::GrabPoint { .. } | Event::Unholstered { .. } | Event::Line { .. } => return Vec::new(),
             Event::Hit { side, body, point, normal, speed, mass } => {
                 let hit = Heard { point, normal, amount: speed, body: number(body), ..from("hit", side) };
                 return vec![hit.clone(), Heard { name: "struck".into(), mass, ..hit }];
@@ -192,6 +192,7 @@ impl Engine for Rapier {
                 let joint = SphericalJointBuilder::new().local_anchor1(a).local_anchor2(b).contacts_enabled(false);
                 physics.impulse_joints.insert(upper, lower, joint, true);
             }
+            Command::Line { line } => line.add_to(&mut sim.scene, &self.bodies),
             Command::Mount { frame, body, point, slides } => {
                 let [frame, body] = [frame, body].map(|body| self.bodies[body]);
                 let physics = &mut sim.scene.physics;

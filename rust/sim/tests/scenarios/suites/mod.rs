@@ -1,5 +1,6 @@
 mod air;
 mod bad_input;
+mod bars;
 mod bends;
 mod carrying;
 mod climbing;
@@ -29,6 +30,7 @@ mod walls;
 mod ways;
 mod weight;
 mod wraps;
+mod ziplines;
 
 use crate::stage::matrix::Scenario;
 
@@ -48,6 +50,8 @@ pub fn all() -> Vec<Scenario> {
         reeling::SCENARIOS,
         hands::SCENARIOS,
         climbing::SCENARIOS,
+        ziplines::SCENARIOS,
+        bars::SCENARIOS,
         ways::SCENARIOS,
         glitches::SCENARIOS,
         real_time::SCENARIOS,
