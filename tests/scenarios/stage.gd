@@ -78,7 +78,7 @@ func hear(...values):
 
 
 func number_of(body):
-	return null if body == null else bodies.find(body)
+	return bodies.find(body) if body is PhysicsBody3D else null
 
 
 func move_bodies(delta):
