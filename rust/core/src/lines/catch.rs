@@ -39,7 +39,7 @@ pub fn catch<'a>(
     let (reach, head) = (tick.scaled(tick.tuning.line_reach), character.head_position(tick));
     let radius = if desktop { reach.max(tick.scaled(DESKTOP_REACH)) } else { reach };
 
-    let met = nearby.iter().filter_map(|placed| {
+    let met = nearby.iter().filter(|placed| placed.is_measured).filter_map(|placed| {
         let velocity = character.motion.velocity - placed.body.velocity_at(hand, tick.dt);
         let passed = (velocity * tick.time_scale() + own) * seconds;
         let passed = passed.clamp_length_max(tick.scaled(FURTHEST_LATE).max(velocity.length() * tick.dt));

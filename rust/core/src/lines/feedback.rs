@@ -53,7 +53,8 @@ impl Feedback {
 
         let room = ride.slide.place.min(path.length() - ride.slide.place);
         self.is_between_ends |= room > NEAR_THE_END && !path.is_loop();
-        if room < 0.01 && std::mem::take(&mut self.is_between_ends) {
+        // A hand that is about to fly off is told of as it does.
+        if room < 0.01 && speed <= QUIET && std::mem::take(&mut self.is_between_ends) {
             tell(LineEvent::EndReached(ride.slide.place > path.length() / 2.0), 0.6, 0.06);
         }
 

@@ -20,7 +20,9 @@ const FASTEST_LINE: f32 = 20.0;
 pub struct Placed {
     pub line: Line,
     pub body: Body,
-    watch: MotionWatch,
+    /// It has been seen in two ticks, so its velocity is known.
+    pub is_measured: bool,
+    watch: Option<MotionWatch>,
 }
 
 impl Placed {
@@ -51,12 +53,19 @@ impl Placed {
 pub struct Nearby {
     lines: ArrayVec<Placed, MOST>,
     search: Countdown,
+    /// How many lines the world had at the last search.
+    searched: usize,
     is_shifted: bool,
 }
 
 impl Nearby {
     pub fn iter(&self) -> impl Iterator<Item = &Placed> {
         self.lines.iter()
+    }
+
+    /// Whether an update would have nothing to do.
+    pub fn is_idle(&self, tick: &Tick) -> bool {
+        self.searched == 0 && tick.world.lines().is_empty()
     }
 
     pub fn get(&self, id: BodyId) -> Option<&Placed> {
@@ -76,7 +85,8 @@ impl Nearby {
     /// `held` lines are kept however many others are nearer.
     pub fn update(&mut self, tick: &Tick, head: Vec3, velocity: Vec3, held: [Option<BodyId>; 2]) {
         self.search.advance(tick.real_dt);
-        if !self.search.is_running() {
+        let count = tick.world.lines().len();
+        if std::mem::replace(&mut self.searched, count) != count || !self.search.is_running() {
             self.search.start(SEARCH_INTERVAL);
             self.choose(tick, head, velocity, held);
         }
@@ -87,7 +97,8 @@ impl Nearby {
             let Some((line, body)) = line.and_then(|line| Some((line, tick.world.body(id)?))) else { return false };
             let Body { velocity, angular_velocity, .. } = placed.body;
             placed.line.clone_from(line);
-            placed.body = placed.watch.observe(id, body, tick.dt);
+            placed.is_measured = placed.watch.is_some();
+            placed.body = placed.watch.get_or_insert_default().observe(id, body, tick.dt);
             if is_shifted {
                 placed.body = Body { velocity, angular_velocity, ..body };
             }
@@ -111,7 +122,7 @@ impl Nearby {
         self.lines.retain(|placed| nearest.iter().any(|(_, line, _)| line.body == placed.line.body));
         for (_, line, body) in nearest {
             if self.get(line.body).is_none() {
-                self.lines.push(Placed { line: line.clone(), body, watch: MotionWatch::default() });
+                self.lines.push(Placed { line: line.clone(), body, is_measured: false, watch: None });
             }
         }
     }

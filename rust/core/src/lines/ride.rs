@@ -59,9 +59,9 @@ impl Ride {
         };
         if let Some(plane) = ride.plane(tick, placed) {
             ride.swing = Swing::caught(&plane, hand - placed.point(place), velocity);
-            // Leaving out the part along the arc keeps the catch from ever being faster than the arrival.
-            ride.gap_velocity -= Swing::default().direction(&plane) * velocity.dot(Swing::default().direction(&plane));
-            ride.gap_velocity = ride.gap_velocity.reject_from_normalized(ride.swing.direction(&plane));
+            // Only the part that is square to the arc, or the catch could be faster than the arrival.
+            let falling = ride.gap_velocity.reject_from_normalized(Swing::default().direction(&plane));
+            ride.gap_velocity = falling.reject_from_normalized(ride.swing.direction(&plane));
         }
         ride
     }

@@ -8,8 +8,10 @@ use crate::tick::Tick;
 const SLOWEST_EXIT: f32 = 0.5;
 /// How fast the keys take a desktop player hand over hand. A hand that slides faster can't stop itself.
 const CRAWL_SPEED: f32 = 2.0;
-/// A hand that hauls the body uphill this fast, in real m/s, is clenched, and stays so until its next pull is due.
-const SLOWEST_PULL: f32 = 0.3;
+/// A hand that has hauled the body this many metres uphill, at this many real m/s or more, is clenched. It stays so
+/// until its next pull is due. The end of a reach for the line is too short to count.
+const SHORTEST_PULL: f32 = 0.1;
+const SLOWEST_PULL: f32 = 0.2;
 const CLENCH_SECONDS: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,6 +20,8 @@ pub struct Slide {
     pub place: f32,
     /// Towards the end, relative to the line.
     pub speed: f32,
+    /// The length of the pull that is under way.
+    pulled: f32,
     clench: Countdown,
 }
 
@@ -46,7 +50,7 @@ fn room(line: &Line, place: f32, speed: f32) -> f32 {
 
 impl Slide {
     pub fn new(place: f32, speed: f32) -> Self {
-        Self { place, speed, clench: Countdown::default() }
+        Self { place, speed, ..Self::default() }
     }
 
     /// Moves on by a tick. Gives the distance covered, or `None` if the hand flies off an end.
@@ -57,7 +61,9 @@ impl Slide {
         let fall = tick.fall().dot(placed.direction(self.place + self.speed * tick.dt / 2.0));
         self.clench.advance(tick.real_dt);
         let pull = effort.pull + crawl;
-        if pull.abs() > SLOWEST_PULL && pull * fall < 0.0 && self.speed.abs() < CRAWL_SPEED {
+        let climbs = pull.abs() > tick.scaled(SLOWEST_PULL) && pull * fall < 0.0 && self.speed.abs() < CRAWL_SPEED;
+        self.pulled = if climbs { self.pulled + pull.abs() * tick.real_dt } else { 0.0 };
+        if climbs && (self.pulled > tick.scaled(SHORTEST_PULL) || self.clench.is_running()) {
             self.clench.start(CLENCH_SECONDS);
         }
         self.accelerate(tick, line, fall);

@@ -51,12 +51,13 @@ pub struct Swing {
 }
 
 impl Swing {
-    /// For a hand that is `offset` from the bar as it closes. It has just the energy of its speed across the bar.
+    /// For a hand that is `offset` from the bar as it closes. A late one swings no higher than one on time.
     pub fn caught(plane: &Plane, offset: Vec3, velocity: Vec3) -> Self {
         let speed = velocity.dot(plane.ahead);
         let highest = (1.0 - speed * speed / (2.0 * plane.gravity * plane.length)).max(FREE_ANGLE.cos()).acos();
         let angle = (offset.dot(plane.ahead) / plane.length).clamp(-1.0, 1.0).asin().clamp(-highest, highest);
-        Self { angle, speed: (speed * speed - plane.cost(angle)).max(0.0).sqrt() * speed.signum() }
+        let spent = if angle * speed > 0.0 { plane.cost(angle) } else { 0.0 };
+        Self { angle, speed: (speed * speed - spent).max(0.0).sqrt() * speed.signum() }
     }
 
     /// From the bar to the real hand.

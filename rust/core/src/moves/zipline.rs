@@ -56,7 +56,7 @@ pub struct Zipline {
 
 impl Move for Zipline {
     fn prepare(&mut self, tick: &Tick, character: &mut Character, out: &mut Output) {
-        if tick.world.lines().is_empty() && self.lead.is_none() && self.pins.iter().all(Pin::is_idle) {
+        if self.nearby.is_idle(tick) && self.pins.iter().all(Pin::is_idle) {
             return;
         }
         if tick.controls.hands.iter().any(|hand| hand.grip.pressed) {
