@@ -71,6 +71,18 @@ func test_it_shows_the_head_hands_body_and_state_to_everyone_but_its_owner():
 		assert_near(hand.global_basis.z, player.get_hand(side).global_basis.z, 0.02)
 
 
+func test_a_hand_is_shown_on_the_bar_that_its_owner_swings_from():
+	var bar = FreerunBar.new()
+	bar.position = Vector3(0, 2.3, 0)
+	level.add_child(bar)
+	player.inject_input({"right_grip": true, "move": Vector2(0, 1)})
+	await seconds(0.8)
+	assert_eq(seen.get_state(), &"zipline")
+	assert_lt(seen.global_position.z, -0.1)
+	assert_near(seen.get_node("RightHand").global_position, bar.position, 0.02)
+	assert_false(seen.get_node("RightHand/Held").visible)
+
+
 func test_a_rope_and_the_swing_state_are_shown_until_it_is_released():
 	var anchor = Vector3(3, 12, -2)
 	player.teleport(Transform3D(Basis(), Vector3(0, 5, 0)))

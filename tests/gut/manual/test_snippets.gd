@@ -15,7 +15,8 @@ const PAGES = {
 	levels = 1,
 	mechanisms = 1,
 	panels = 1,
-	routes = 1
+	routes = 1,
+	ziplines = 1
 }
 ## What loose statements may take for granted.
 const SURROUNDINGS = "var player: FreerunPlayer\nvar score := 0\nfunc _ready() -> void:\n"
@@ -68,6 +69,19 @@ func test_settings_and_bindings():
 	shared.changed.disconnect(shared.changed.get_connections()[-1].callable)
 	shared.jog_in_place = false
 	shared.set_binding("headset", "stomp", stomp)
+
+
+func test_a_zipline_that_is_heard():
+	var line = make("ziplines")
+	var sound = AudioStreamPlayer3D.new()
+	sound.name = "Whirr"
+	sound.stream = AudioStreamGenerator.new()
+	line.add_child(sound)
+	await play(line)
+	line.slid.emit(player.get_hand(1), 20.0)
+	assert_eq([sound.playing, sound.pitch_scale], [true, 1.5])
+	line.slid.emit(player.get_hand(1), 0.0)
+	assert_false(sound.playing)
 
 
 func test_a_menu_tab():

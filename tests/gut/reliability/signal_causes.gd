@@ -37,6 +37,13 @@ var causes = {
 	"FreerunSlider.min_reached": work.bind(&"FreerunSlider", 0.1, 0.0),
 	"FreerunSlider.max_reached": work.bind(&"FreerunSlider", 0.9, 1.0),
 	"FreerunSlider.detent_reached": work.bind(&"FreerunSlider", 0.1, 0.0),
+	"FreerunZipline.gripped": hang.bind(&"FreerunZipline"),
+	"FreerunZipline.let_go": hang.bind(&"FreerunZipline"),
+	"FreerunZipline.slid": hang.bind(&"FreerunZipline"),
+	"FreerunZipline.end_reached": hang.bind(&"FreerunZipline"),
+	"FreerunBar.gripped": hang.bind(&"FreerunBar"),
+	"FreerunBar.let_go": hang.bind(&"FreerunBar"),
+	"FreerunBar.swung": hang.bind(&"FreerunBar"),
 	"FreerunMenu.opened": open_and_close,
 	"FreerunMenu.closed": open_and_close,
 	"FreerunOriginShift.shifted": func(): find(&"FreerunOriginShift").shift(Vector3.RIGHT),
@@ -173,6 +180,23 @@ func grip_and_let_go():
 	var reach = {"head": head, "left_hand": hand}
 	var grip = reach.merged({"left_grip": true})
 	perform([reach, reach, reach, reach, reach, grip, grip, reach])
+
+
+## Off the end of a zipline, or through the bottom of a bar's swing.
+func hang(name):
+	stand(Vector3(0, 3, 0))
+	var line = find(name)
+	line.global_position = Vector3(0, 5, -0.1)
+	line.set("end", Vector3(0, 0, -0.5))
+	var reach = {"left_hand": Transform3D(Basis(), Vector3(0, 2, 0))}
+	var grip = reach.merged({"left_grip": true})
+	player.inject_input(reach)
+	await ticks(3)
+	if is_instance_valid(line):
+		line.global_position = player.get_hand(0).global_position + Vector3.FORWARD * 0.15
+		player.inject_input(grip)
+		player.launch(Vector3.FORWARD * 6.0)
+		perform([grip, grip, grip, reach])
 
 
 func slash():

@@ -2,6 +2,7 @@ mod bad_input;
 mod entities;
 mod fuzz;
 mod geometry;
+mod lines;
 mod meshes;
 mod platform;
 mod reading;
