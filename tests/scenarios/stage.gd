@@ -2,6 +2,7 @@ extends Node3D
 ## One scenario's world. It reaches the player only as a game would.
 
 const Gravity = preload("gravity.gd")
+const Lines = preload("lines.gd")
 const Solids = preload("solids.gd")
 const Volumes = preload("volumes.gd")
 const Wire = preload("wire.gd")
@@ -89,7 +90,7 @@ func hear(...values):
 
 
 func number_of(body):
-	return null if body == null else bodies.find(body)
+	return bodies.find(body) if body is PhysicsBody3D else null
 
 
 func move_bodies(delta):
@@ -236,6 +237,10 @@ func do_sit(command):
 
 func do_pin(command):
 	add_joint(PinJoint3D.new(), command.point, command.upper, command.lower)
+
+
+func do_line(command):
+	Lines.add(command.line, self)
 
 
 func do_mount(command):

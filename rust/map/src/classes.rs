@@ -16,6 +16,8 @@ pub enum Kind {
     /// A loose rigid body.
     Prop,
     Socket,
+    Zipline,
+    Bar,
     Trigger,
     Checkpoint,
     KillVolume,
@@ -141,7 +143,7 @@ impl Key {
 
 pub fn built_in() -> &'static [Class] {
     static CLASSES: LazyLock<Vec<Class>> =
-        LazyLock::new(|| [solids(), mechanisms(), volumes(), crate::flow::classes(), points(), lights()].concat());
+        LazyLock::new(|| [solids(), mechanisms(), crate::line::classes(), volumes(), crate::flow::classes(), points(), lights()].concat());
     &CLASSES
 }
 
@@ -307,7 +309,7 @@ fn points() -> Vec<Class> {
             "path_corner",
             Kind::Marker,
             Shape::small_box([192, 128, 255]),
-            "A stop of a func_platform",
+            "A stop of a func_platform, or a point of a freerun_zipline",
             corner_keys,
         ),
     ]

@@ -23,6 +23,7 @@ mod hull;
 mod layers;
 mod level;
 pub mod limits;
+pub mod line;
 pub mod mesh;
 mod patch;
 pub mod platform;

@@ -2,6 +2,7 @@
 
 mod gravity;
 pub mod level;
+mod lines;
 mod props;
 pub mod routes;
 pub mod scene;

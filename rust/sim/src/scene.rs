@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use freerun_core::body::Exception;
 use freerun_core::hands::{GrabPoint, Prop};
+use freerun_core::lines::Line;
 use freerun_core::math::Pose;
 use freerun_core::volumes::{LooseProp, Volume};
 use freerun_core::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
@@ -65,6 +66,7 @@ pub struct Scene {
     /// Water, wind and jump pads, and what is kept of the props for them.
     pub volumes: Vec<Volume>,
     pub(crate) loose_props: HashMap<RigidBodyHandle, LooseProp>,
+    pub lines: Vec<Line>,
 }
 
 impl Scene {
@@ -76,6 +78,7 @@ impl Scene {
             let [wall_run, hook, climb] = flags.map(|(flag, default)| entity.flag(flag).unwrap_or(default));
             scene.add(RigidBodyBuilder::fixed(), [collider], Surfaces { wall_run, hook, climb, ..Surfaces::default() });
         }
+        scene.add_lines_of(level);
         scene
     }
 
@@ -252,6 +255,10 @@ impl World for Scene {
             Surface::Hook => surfaces.hook,
             Surface::Climb => surfaces.climb,
         })
+    }
+
+    fn lines(&self) -> &[Line] {
+        &self.lines
     }
 
     fn prop(&self, id: BodyId) -> Option<Prop> {

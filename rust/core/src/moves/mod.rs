@@ -17,6 +17,7 @@ mod swim;
 mod swing;
 mod wall_run;
 mod wall_slide;
+mod zipline;
 
 pub(crate) use self::interface::{Constraint, Driven, Notice};
 pub use self::script::ScriptOffer;
@@ -28,6 +29,7 @@ registry::register! {
     seat: seat::Seat, 1100 => Seated(9, "seated");
     external: external::External, 1000 => External(7, "external");
     mantle: mantle::Mantle, 510 => Climb;
+    zipline: zipline::Zipline, 505 => Zipline(11, "zipline");
     climb: climb::Climb, 500 => Climb(6, "climb");
     jump: jump::Jump, 400 => Airborne;
     swim: swim::Swim, 320 => Swim(12, "swim");

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Player, Senses, view, warn_once};
 use crate::body::alignment;
 use crate::free_space::{FreeSpace, ball_around};
-use crate::hands::{self, Hand, TrackingSpace};
+use crate::hands::{self, Hand, Squeeze, TrackingSpace};
 use crate::input::Side;
 use crate::math::Pose;
 use crate::moves::{Notice, ScriptOffer, State};
@@ -80,6 +80,7 @@ impl Player {
         }
         view::protect_head(tick, character);
         self.torso.update(tick, character.wish.length());
+        Squeeze::update_both(tick, character);
         self.carrying.read_buttons(tick, character, inputs.hands, out);
         if self.volumes.sense(tick, character, last.velocity, inputs.damping, out) {
             locomotion.moves.notify(Notice::Interrupted, character, out);

@@ -8,6 +8,7 @@ mod flow;
 mod geometry;
 pub mod importer;
 mod lights;
+mod lines;
 mod materials;
 mod mechanisms;
 mod nearby;

@@ -7,4 +7,4 @@ mod overlay;
 mod plugin;
 pub mod sketch;
 mod tools;
-mod view;
+pub(crate) mod view;

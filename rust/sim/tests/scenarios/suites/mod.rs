@@ -1,5 +1,6 @@
 mod air;
 mod bad_input;
+mod bars;
 mod bends;
 mod carrying;
 mod climbing;
@@ -33,6 +34,7 @@ mod weight;
 mod weightless;
 mod wind_and_pads;
 mod wraps;
+mod ziplines;
 
 use crate::stage::matrix::Scenario;
 
@@ -52,6 +54,8 @@ pub fn all() -> Vec<Scenario> {
         reeling::SCENARIOS,
         hands::SCENARIOS,
         climbing::SCENARIOS,
+        ziplines::SCENARIOS,
+        bars::SCENARIOS,
         ways::SCENARIOS,
         glitches::SCENARIOS,
         real_time::SCENARIOS,
