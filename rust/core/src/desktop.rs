@@ -19,6 +19,8 @@ const SLASH: [Keyframe; 4] = [
     Keyframe { seconds: 0.26, place: Vec3::new(-0.1, -0.3, -0.6), angles: Vec2::new(0.9, -0.35) },
     Keyframe { seconds: 0.5, place: Vec3::new(0.3, -0.3, -0.42), angles: Vec2::new(-0.15, 0.75) },
 ];
+/// The right hand in a glide, and the seconds that it takes to get there: too slow for its sword to cut.
+const WING: Keyframe = Keyframe { seconds: 0.6, place: Vec3::new(0.72, -0.25, -0.05), angles: Vec2::new(-0.5, 0.3) };
 
 #[derive(Clone, Copy)]
 struct Keyframe {
@@ -38,6 +40,8 @@ pub struct DesktopRig {
     slash: Option<f32>,
     /// From 0, upright, to 1.
     crouch: f32,
+    /// From 0, with the hands in front, to 1.
+    spread: f32,
 }
 
 impl DesktopRig {
@@ -56,6 +60,11 @@ impl DesktopRig {
         self.slash = going_on.or(slashing.then_some(0.0));
     }
 
+    /// Moves the arms out for a glide, or back, by `dt` seconds. It is only for show.
+    pub fn spread_arms(&mut self, gliding: bool, dt: f32) {
+        self.spread = (self.spread + if gliding { dt } else { -dt } / WING.seconds).clamp(0.0, 1.0);
+    }
+
     /// Fills in the frame's poses.
     pub fn pose(&self, settings: &Settings, frame: &mut InputFrame) {
         let turned = |angles: Vec2| Quat::from_euler(EulerRot::YXZ, angles.x, angles.y, 0.0);
@@ -65,6 +74,7 @@ impl DesktopRig {
         for (side, hand) in Side::BOTH.into_iter().zip(&mut frame.hands) {
             let Keyframe { place, angles, .. } =
                 slash_at(self.slash.filter(|_| side == settings.dominant_side()).unwrap_or(0.0));
+            let (place, angles) = (place.lerp(WING.place, self.spread), angles.lerp(WING.angles, self.spread));
             let place = place * Vec3::new(side.sign(), 1.0, 1.0) * frame.world_scale;
             hand.grip_pose = Some(head * Pose::new(place, turned(angles * Vec2::new(side.sign(), 1.0))));
             // Hooks leave from the eyes, so that they land on what is in the middle of the screen.

@@ -7,11 +7,12 @@ use std::ops::Range;
 use freerun_core::hands::GrabPoint;
 use freerun_core::input::{InputFrame, Side};
 use freerun_core::math::{Pose, flat};
+use freerun_core::moves::State;
 use freerun_core::settings::Settings;
 use freerun_core::world::{Anchor, BodyId, World};
 use freerun_sim::Simulation;
 use freerun_sim::scene::{Scene, Surfaces, id_of};
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
 
 const RECORDED_RATE: f32 = 90.0;
@@ -210,4 +211,66 @@ fn a_light_prop_stays_in_real_hands() {
             assert!(worst < 0.02, "{worst} m in {} at {rates:?}", recording.name);
         }
     }
+}
+
+/// The seconds at which `state` begins, for a player whom `prepare` sets up and who holds the stick forward.
+fn starts_of(state: State, recording: &Recording, rates: (u32, f32), prepare: fn(&mut Simulation)) -> Vec<f32> {
+    let mut sim = Simulation::new(Scene::default(), Vec3::ZERO, 0.0, rates.0);
+    sim.blade = None;
+    prepare(&mut sim);
+    let mut starts = Vec::new();
+    for (tick, input) in recording.inputs(rates).enumerate() {
+        let before = sim.player.state();
+        sim.tick(&InputFrame { move_stick: Vec2::Y, ..input });
+        starts.extend((tick > 0 && before != state && sim.player.state() == state).then_some(tick as f32 * sim.dt));
+    }
+    starts
+}
+
+fn add_floor(sim: &mut Simulation) {
+    let floor = RigidBodyBuilder::fixed().translation(Vec3::NEG_Y);
+    sim.scene.add(floor, [ColliderBuilder::cuboid(700.0, 1.0, 700.0)], Surfaces::default());
+}
+
+/// Checks that `state` begins in each of the `wanted` activities, and in none of the `unwanted` ones.
+fn judge_gesture(state: State, wanted: &[&str], unwanted: &[&str], prepare: fn(&mut Simulation)) {
+    let mut faults = Vec::new();
+    for recording in Recording::all(&[wanted, unwanted].concat()) {
+        for rates in RATES {
+            let starts = starts_of(state, &recording, rates, prepare);
+            for (span, activity) in &recording.labels {
+                // The first moments are for the player to land.
+                let within: Vec<_> = starts.iter().filter(|&&time| span.contains(&time) && time > 0.2).collect();
+                if within.is_empty() == wanted.contains(&activity.as_str()) {
+                    faults.push(format!("{} {activity} at {rates:?}: {within:?}", recording.name));
+                }
+            }
+        }
+    }
+    assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+fn nothing_but_jumping_jacks_is_an_arm_jump() {
+    let others = [&NO_JOG[..], &["jog", "swords", "knee_raise"]].concat();
+    judge_gesture(State::Airborne, &[], &others, |sim| {
+        add_floor(sim);
+        sim.settings.arm_jump = true;
+    });
+}
+
+#[test]
+fn a_squat_starts_a_slide_and_jogging_jumping_and_sword_play_do_not() {
+    let upright = ["jog", "rest", "swords", "twist", "arm_circle", "knee_raise", "jumping_jacks"];
+    judge_gesture(State::Slide, &["squat"], &upright, |sim| {
+        add_floor(sim);
+        sim.player.abilities.can_slide = true;
+    });
+}
+
+#[test]
+fn arms_that_are_held_out_glide_and_sword_play_and_everyday_motion_do_not() {
+    judge_gesture(State::Glide, &["arm_circle"], &["swords", "everyday", "jog"], |sim| {
+        sim.player.abilities.can_glide = true;
+    });
 }

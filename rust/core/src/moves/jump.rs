@@ -6,9 +6,11 @@ use super::State;
 use super::interface::{Driven, Move};
 use crate::body::wall_sensor::Wall;
 use crate::character::Character;
+use crate::hands::User;
 use crate::math::Countdown;
 use crate::output::{Event, Output};
 use crate::tick::Tick;
+use crate::tracking::ArmThrow;
 
 /// What a jump pushes off.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +26,7 @@ pub struct Jump {
     buffer: Countdown,
     after_stomp: Countdown,
     wall_jumps: i32,
+    arms: ArmThrow,
 }
 
 impl Move for Jump {
@@ -41,6 +44,10 @@ impl Move for Jump {
             self.after_stomp.start(tick.tuning.stomp_jump_window);
         }
         self.remember_foothold(tick, character);
+        // Only from the ground: in the air, arms that fly up are after a ledge or a line.
+        if self.arms_are_thrown(tick, character) && matches!(self.foothold, Some(Foothold::Ground { .. })) {
+            self.buffer.start(tick.dt);
+        }
         let allowed = |foothold| matches!(foothold, Foothold::Wall(_)) || tick.abilities.can_jump;
         self.buffer.is_running() && self.foothold.is_some_and(allowed)
     }
@@ -80,6 +87,16 @@ impl Move for Jump {
 }
 
 impl Jump {
+    fn arms_are_thrown(&mut self, tick: &Tick, character: &Character) -> bool {
+        let is_taken = |user| character.arbiters.iter().any(|arbiter| arbiter.has(user));
+        let counts = tick.settings.arm_jump && !(tick.controls.desktop || tick.controls.disabled);
+        if !counts || [User::Panel, User::Hold, User::Carry].into_iter().any(is_taken) {
+            self.arms = ArmThrow::default();
+            return false;
+        }
+        self.arms.update(tick.controls, tick.tuning.arm_jump_acceleration, tick.real_dt)
+    }
+
     /// The ground outranks a wall for as long as its coyote time lasts.
     fn remember_foothold(&mut self, tick: &Tick, character: &Character) {
         let (tuning, velocity) = (tick.tuning, character.motion.velocity);

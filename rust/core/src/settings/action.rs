@@ -30,13 +30,18 @@ pub enum ActionError {
 }
 
 impl ActionName {
-    /// Checks that `name` is well formed and not one of Freerun's.
+    /// Checks that `name` is well formed and not one of Freerun's, except for [`Action::OPTIONAL`].
     pub fn new(name: &str) -> Result<Self, ActionError> {
-        if Action::built_in(name).is_some() || RESERVED.contains(&name) {
+        if Action::built_in(name).is_some_and(|action| !action.is_optional()) || RESERVED.contains(&name) {
             return Err(ActionError::BuiltIn(name.into()));
         }
         let is_plain = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         ArrayString::from(name).ok().filter(|_| is_plain).map(Self).ok_or_else(|| ActionError::BadName(name.into()))
+    }
+
+    /// The action that a game adds under this name.
+    pub fn action(self) -> Action {
+        Action::built_in(&self.0).unwrap_or(Action::Custom(self))
     }
 }
 
@@ -116,9 +121,21 @@ define_actions! {
     Left: "left", "Left";
     /// The keyboard's right.
     Right: "right", "Right";
+    /// Runs faster.
+    Sprint: "sprint", "Sprint";
+    /// Glides without spreading the arms.
+    Glide: "glide", "Glide";
 }
 
 impl Action {
+    /// These have buttons only in a game that has their moves, or that adds an action of the same name.
+    pub const OPTIONAL: [Self; 2] = [Self::Sprint, Self::Glide];
+
+    /// Whether it is one of [`Self::OPTIONAL`].
+    pub fn is_optional(self) -> bool {
+        Self::OPTIONAL.contains(&self)
+    }
+
     /// The built-in action of this name, or else a custom one, whether or not a game has added it.
     pub fn parse(name: &str) -> Result<Self, ActionError> {
         Self::built_in(name).map_or_else(|| ActionName::new(name).map(Self::Custom), Ok)

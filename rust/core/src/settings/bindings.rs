@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::action::{Action, ActionError, ActionName, MAX_CUSTOM_ACTIONS};
 use super::controller::{Controller, split_input};
+use super::optional::{candidates, sprint_click};
 use crate::input::Side;
 
 /// What the default bindings depend on.
@@ -115,7 +116,7 @@ impl Action {
             Self::Back => ("S", ""),
             Self::Left => ("A", ""),
             Self::Right => ("D", ""),
-            Self::Custom(_) => ("", ""),
+            Self::Sprint | Self::Glide | Self::Custom(_) => ("", ""),
         };
         let named = |name: &str| if name.is_empty() { Vec::new() } else { vec![name.into()] };
         match device {
@@ -152,6 +153,8 @@ impl Action {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bindings {
     custom: Vec<CustomAction>,
+    /// The optional actions whose moves the game has.
+    pub(super) offered: Vec<Action>,
     /// The bindings that replace the defaults.
     overrides: BTreeMap<(Device, Action), Vec<String>>,
 }
@@ -159,17 +162,23 @@ pub struct Bindings {
 impl Bindings {
     /// The built-in actions, then the game's in the order in which it added them.
     pub fn actions(&self) -> impl Iterator<Item = Action> {
-        Action::BUILT_IN.iter().copied().chain(self.custom.iter().map(|custom| Action::Custom(custom.name)))
+        let built_in = Action::BUILT_IN.iter().copied().filter(|&action| !action.is_optional() || self.lends(action));
+        built_in.chain(self.custom.iter().map(|custom| custom.name.action()))
     }
 
-    /// The built-in or added action of this name.
+    /// Whether the game has the move of an optional action, whoever has added the action.
+    pub fn offers(&self, action: Action) -> bool {
+        self.offered.contains(&action)
+    }
+
+    /// The built-in or added action of this name. An optional one is found before it is offered.
     pub fn find(&self, name: &str) -> Option<Action> {
-        self.actions().find(|action| action.name() == name)
+        self.actions().chain(Action::OPTIONAL).find(|action| action.name() == name)
     }
 
     /// What the menu calls `action`, untranslated.
     pub fn label(&self, action: Action) -> &str {
-        action.built_in_label().or_else(|| Some(&self.custom(action)?.label)).unwrap_or_default()
+        self.custom(action).map(|custom| custom.label.as_str()).or(action.built_in_label()).unwrap_or_default()
     }
 
     /// The inputs that do `action`. A binding that was made for another kind of controller gives way to the
@@ -177,7 +186,7 @@ impl Bindings {
     pub fn inputs(&self, device: Device, action: Action, layout: Layout) -> Vec<String> {
         let defaults = || match self.custom(action) {
             Some(custom) => custom.default_inputs(device, layout),
-            None => action.default_inputs(device, layout),
+            None => self.built_in_defaults(device, action, layout),
         };
         let Some(bound) = self.overrides.get(&(device, action)) else { return defaults() };
         let present: Vec<_> = bound.iter().filter(|input| layout.has(device, input)).cloned().collect();
@@ -196,14 +205,39 @@ impl Bindings {
             return Ok(false);
         }
         if self.custom.len() == MAX_CUSTOM_ACTIONS {
-            return Err(ActionError::TooMany(Action::Custom(action.name).name().into()));
+            return Err(ActionError::TooMany(action.name.action().name().into()));
         }
         self.custom.push(action);
         Ok(true)
     }
 
     fn custom(&self, action: Action) -> Option<&CustomAction> {
-        self.custom.iter().find(|custom| Action::Custom(custom.name) == action)
+        self.custom.iter().find(|custom| custom.name.action() == action)
+    }
+
+    /// Whether Freerun supplies an optional action. A game's own of that name keeps its label and its defaults.
+    fn lends(&self, action: Action) -> bool {
+        self.offers(action) && self.custom(action).is_none()
+    }
+
+    /// A default that is new to the game gives way to whatever the game or the player has put on that button.
+    fn built_in_defaults(&self, device: Device, action: Action, layout: Layout) -> Vec<String> {
+        let sprints = self.lends(Action::Sprint);
+        // The keyboard's grips share a key, so one's binding does not drive the other off it.
+        let is_grip = |action| matches!(action, Action::GripLeft | Action::GripRight);
+        let is_rival = |other| other != action && !(is_grip(action) && is_grip(other));
+        let is_free = |input: &&String| {
+            let mut bound = self.overrides.iter().filter(|((own, other), _)| *own == device && is_rival(*other));
+            !bound.any(|(_, inputs)| inputs.contains(input))
+                && !self.custom.iter().any(|custom| custom.default_inputs(device, layout).contains(input))
+        };
+        let candidates = candidates(action, device, layout, sprints);
+        if let Some(input) = candidates.iter().find(is_free).or(candidates.first()) {
+            return vec![input.clone()];
+        }
+        let mut inputs = action.default_inputs(device, layout);
+        inputs.retain(|input| !sprints || *input != sprint_click(layout));
+        inputs
     }
 
     /// The changes that give `input` to `action`. An action that loses it is given the inputs that

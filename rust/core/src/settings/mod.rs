@@ -6,6 +6,7 @@ mod bindings;
 mod controller;
 mod field;
 mod file;
+mod optional;
 mod preset;
 mod profile;
 
@@ -71,12 +72,16 @@ macro_rules! with_settings_fields {
             seated_eye_height: f32 = 1.2, "Seated eye height", (0.4, 2.2, 0.01, "m");
             /// The hand that jumps and stomps. The other one opens the menu.
             dominant_hand: DominantHand = DominantHand::Right, "Dominant hand";
+            /// Throw both arms up over your head to jump.
+            arm_jump: bool = false, "Jump with the arms";
 
             ["Controls"]
             /// Move with the right stick and turn with the left.
             swap_sticks: bool = false, "Swap sticks";
             /// One press fires the grapple and the next lets go, with no need to hold.
             toggle_grapple: bool = false, "Toggle grapples";
+            /// Auto: hold the button, or tap it to sprint until you stop.
+            sprint_style: SprintStyle = SprintStyle::Auto, "Sprint";
             /// A sharp pull on a rope throws you towards its hook.
             tug: bool = true, "Tug the ropes";
             /// The share of the move stick's travel that is ignored.
@@ -198,6 +203,18 @@ define_choice! {
         Press = "press",
         /// The run holds until a jump, a steer away or the wall's end.
         Stick = "stick",
+    }
+}
+
+define_choice! {
+    /// How the sprint button works. A sprint that has been switched on ends when the player stops.
+    SprintStyle {
+        /// A long press is `Hold`, and a tap is `Toggle`.
+        Auto = "auto",
+        /// The sprint lasts while the button is down.
+        Hold = "hold",
+        /// Each press switches it on or off.
+        Toggle = "toggle",
     }
 }
 

@@ -147,7 +147,7 @@ impl Profile {
     /// Adds a game's action, with the player's saved bindings for it. Adding it again replaces only its label and
     /// defaults. Returns the inputs that it had to ignore.
     pub fn add_action(&mut self, mut custom: CustomAction, exists: InputExists) -> Result<Vec<Problem>, ActionError> {
-        let (action, mut problems) = (Action::Custom(custom.name), Vec::new());
+        let (action, mut problems) = (custom.name.action(), Vec::new());
         custom.defaults.retain(|(device, input)| {
             let is_known = exists(*device, &resolve_hand(input, self.values.dominant_side()));
             problems.extend((!is_known).then(|| no_such_input(*device, action, input)));
@@ -158,6 +158,16 @@ impl Profile {
             self.load_bindings(action, exists, &mut problems);
         }
         Ok(problems)
+    }
+
+    /// Says which of [`Action::OPTIONAL`] the game has the moves for. Returns the saved inputs that it had to ignore.
+    pub fn offer(&mut self, actions: Vec<Action>, exists: InputExists) -> Vec<Problem> {
+        let (known, mut problems) = (self.bindings.actions().collect::<Vec<_>>(), Vec::new());
+        for &action in actions.iter().filter(|action| !known.contains(action)) {
+            self.load_bindings(action, exists, &mut problems);
+        }
+        (self.game_bindings.offered, self.bindings.offered) = (actions.clone(), actions);
+        problems
     }
 
     fn check_saved_bindings(&self, problems: &mut Vec<Problem>) {

@@ -12,6 +12,10 @@ use crate::settings::{Action, Settings};
 
 /// A hand that leaps this many real metres is put at its new pose, and sweeps nothing on the way.
 const SMALLEST_JUMP: f32 = 0.08;
+/// From the eyes to the top of the spine, in the head's own axes.
+const NECK: Vec3 = Vec3::new(0.0, -0.1, 0.08);
+/// The smallest player's size, as a share of an adult's.
+const SMALLEST_BODY: f32 = 0.6;
 
 /// One hand, in tracking space.
 #[derive(Clone, Copy, Debug, Default)]
@@ -182,6 +186,17 @@ impl Controls {
     /// From the feet to the eyes.
     pub fn eye_level(&self) -> f32 {
         self.head.position.y + self.lift
+    }
+
+    /// The point that the head nods about, in tracking space. Looking down hardly moves it.
+    pub(crate) fn neck(&self) -> Vec3 {
+        // The desktop's head turns on the spot.
+        if self.desktop { self.head.position } else { self.head.to_world(NECK * self.world_scale) }
+    }
+
+    /// The player's size as a share of an adult's, going by the height of their eyes.
+    pub(crate) fn body_size(&self) -> f32 {
+        (self.eye_level() / (Settings::DEFAULT.eye_height * self.world_scale)).clamp(SMALLEST_BODY, 1.0)
     }
 
     /// The head's pose if it is plausible, else what is wrong with it.

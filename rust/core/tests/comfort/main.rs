@@ -8,6 +8,7 @@ mod latches;
 mod motion;
 #[path = "../allocation/planes.rs"]
 mod planes;
+mod optional_actions;
 mod pointers;
 mod reach;
 mod settings;

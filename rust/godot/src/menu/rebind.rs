@@ -45,7 +45,7 @@ impl ButtonsTab {
         intents.on_press(&reset, Intent::ResetButtons);
         let (intents, buttons) = (intents.clone(), Vec::new());
         let mut tab = Self { layout, intents, desk_device, grid, buttons, device: Device::Keyboard, capture: None };
-        Action::BUILT_IN.iter().for_each(|&action| tab.add_button(action));
+        Action::BUILT_IN.iter().filter(|action| !action.is_optional()).for_each(|&action| tab.add_button(action));
         tab
     }
 
@@ -94,7 +94,7 @@ impl ButtonsTab {
             }
             button.set_text(&format!("{}\n{}", translate(bindings.label(action)), labels.join(", ")));
             // The menu may have been given other settings, which lack this action.
-            button.set_visible(device.has_button_for(action) && bindings.find(action.name()).is_some());
+            button.set_visible(device.has_button_for(action) && bindings.actions().any(|known| known == action));
         }
     }
 

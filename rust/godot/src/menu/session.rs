@@ -88,7 +88,7 @@ impl Session {
         self.claim.set(Reason::Rebinding, self.buttons_tab.is_capturing());
         if context.outdated {
             let profile = context.settings.bind().profile.clone();
-            self.tabs.show(profile.values(), in_headset);
+            self.tabs.show(&profile, in_headset);
             self.buttons_tab.show(&profile, in_headset, context.trackers.controllers.kind());
         }
         self.layout.show_help(

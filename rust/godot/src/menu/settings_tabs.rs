@@ -1,6 +1,6 @@
 //! Freerun's own tabs, made from the table of settings.
 
-use freerun_core::settings::{Field, Kind, Preset, Profile, Settings, Value, reverses};
+use freerun_core::settings::{Action, Field, Kind, Preset, Profile, Settings, Value, reverses};
 use godot::classes::{Button, CheckButton, Control, HSlider, TabBar};
 use godot::prelude::*;
 
@@ -15,6 +15,8 @@ pub struct SettingsTabs {
     controls: Vec<(&'static Field, Gd<Control>)>,
     presets: Gd<TabBar>,
     measure: Gd<Button>,
+    /// The row for `sprint_style`, and whether the game had sprinting when it was last shown.
+    sprint_row: Option<(Gd<Control>, bool)>,
     /// A slider's value that is not yet the player's choice, because they still hold it.
     held: Option<(&'static Field, Value<'static>)>,
     /// What a yes to the question on show would do.
@@ -30,7 +32,7 @@ impl SettingsTabs {
         let mut page = layout.add(&Settings::FIELDS[0].starts_group.into(), false).page;
         page.add_child(&row);
 
-        let mut controls = Vec::new();
+        let (mut controls, mut sprint_row) = (Vec::new(), None);
         for (index, field) in Settings::FIELDS.iter().enumerate() {
             if index > 0 && !field.starts_group.is_empty() {
                 page = layout.add(&field.starts_group.into(), false).page;
@@ -38,6 +40,9 @@ impl SettingsTabs {
             let SettingRow { mut row, control } = row_for(field, intents);
             describe(&mut row, field.name, field.help);
             page.add_child(&row);
+            if field.name == "sprint_style" {
+                sprint_row = Some((row, true));
+            }
             controls.push((field, control));
         }
 
@@ -53,11 +58,19 @@ impl SettingsTabs {
         describe(&mut reset, "reset", "Go back to the game's own settings and buttons.");
         intents.on_press(&layout.question.yes, Intent::Answer(true));
         intents.on_press(&layout.question.no, Intent::Answer(false));
-        Self { layout, controls, presets, measure, held: None, asked: None }
+        Self { layout, controls, presets, measure, sprint_row, held: None, asked: None }
     }
 
     /// A game may have freed any of the controls.
-    pub fn show(&mut self, settings: &Settings, in_headset: bool) {
+    pub fn show(&mut self, profile: &Profile, in_headset: bool) {
+        let (settings, sprints) = (profile.values(), profile.bindings().offers(Action::Sprint));
+        // Only on a change, so that a row that the game has hidden stays hidden.
+        if let Some((row, had_sprint)) = &mut self.sprint_row
+            && std::mem::replace(had_sprint, sprints) != sprints
+            && row.is_instance_valid()
+        {
+            row.set_visible(sprints);
+        }
         let held = self.held.map(|(field, _)| field.name);
         for (field, control) in
             self.controls.iter_mut().filter(|(field, control)| control.is_instance_valid() && Some(field.name) != held)

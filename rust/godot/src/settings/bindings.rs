@@ -83,6 +83,19 @@ impl FreerunSettings {
 }
 
 impl FreerunSettings {
+    /// Gives buttons to the optional `actions` of `player`, and takes back those of players that have left.
+    pub(crate) fn offer(&mut self, player: InstanceId, actions: &[Action]) {
+        let is_playing = |id| Gd::<Node>::try_from_instance_id(id).is_ok_and(|node| node.is_inside_tree());
+        self.offers.retain(|&(id, _)| id != player && is_playing(id));
+        self.offers.extend(actions.iter().map(|&action| (player, action)));
+        let is_offered = |action: &Action| self.offers.iter().any(|(_, offered)| offered == action);
+        let offered = Action::OPTIONAL.into_iter().filter(is_offered).collect();
+        self.change(|profile| {
+            warn_of(profile.offer(offered, &input_checker()));
+            Ok(())
+        });
+    }
+
     /// Logs why, if there is no such device or it has no such action.
     fn find_binding(&self, device: &GString, action: &GString) -> Option<(Device, Action)> {
         let (device, bindings) = (device_named(device)?, self.profile.bindings());

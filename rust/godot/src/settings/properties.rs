@@ -1,7 +1,7 @@
 //! One exported property for each row of the core's table of settings.
 
 use freerun_core::settings::{
-    DominantHand, Kind, MoveDirection, Profile, SettingType, Settings, SettingsFile, Value, WallRunStyle,
+    Action, DominantHand, Kind, MoveDirection, Profile, SettingType, Settings, SettingsFile, SprintStyle, Value, WallRunStyle,
 };
 use freerun_core::with_settings_fields;
 use godot::prelude::*;
@@ -42,7 +42,7 @@ macro_rules! expose {
     };
 }
 
-expose!(as themselves: bool, f32; by name: DominantHand, MoveDirection, WallRunStyle);
+expose!(as themselves: bool, f32; by name: DominantHand, MoveDirection, SprintStyle, WallRunStyle);
 
 macro_rules! define_resource {
     ($($([$group:tt])? $(#[doc = $doc:tt])+
@@ -69,6 +69,8 @@ macro_rules! define_resource {
             #[var(set)]
             pub(super) save_path: GString,
             pub(super) file: Option<SettingsFile>,
+            /// Each player that uses these settings, with each optional action whose move it has.
+            pub(super) offers: Vec<(InstanceId, Action)>,
             pub(crate) profile: Profile,
             base: Base<Resource>,
         }

@@ -1,11 +1,13 @@
 //! What scripts can read of the player's input, and put in its place.
 
+use freerun_core::moves::State;
 use freerun_core::settings::Action;
 use freerun_core::tracking::{ActionState, Controls};
 use godot::prelude::*;
 
 use crate::convert::ToEngine;
-use crate::player::node::FreerunPlayer;
+use crate::player::node::{FreerunPlayer, chosen};
+use crate::settings::FreerunSettings;
 use crate::support::refuse;
 
 #[godot_api(secondary)]
@@ -51,8 +53,9 @@ impl FreerunPlayer {
     /// while [member input_enabled] is off.
     ///
     /// `move` and `turn` are Vector2 sticks, with Y forward. `head`, `left_hand` and `right_hand` are Transform3Ds
-    /// relative to the XROrigin3D. `jump`, `stomp`, `teleport`, `crouch`, `slash`, `tug`, `left_trigger`,
-    /// `right_trigger`, `left_grip`, `right_grip` and the game's own actions are bools, or strengths from 0 to 1.
+    /// relative to the XROrigin3D. `jump`, `stomp`, `teleport`, `crouch`, `sprint`, `glide`, `slash`, `tug`,
+    /// `left_trigger`, `right_trigger`, `left_grip`, `right_grip` and the game's own actions are bools, or strengths
+    /// from 0 to 1.
     #[func]
     fn inject_input(&mut self, input: VarDictionary) {
         match self.input.injected.replaced_by(&input, |name| self.find_action(name)) {
@@ -63,6 +66,14 @@ impl FreerunPlayer {
 }
 
 impl FreerunPlayer {
+    /// Tells the input what it needs to know of the player, before a tick's reading.
+    pub(in crate::player) fn prepare_input(&mut self) {
+        (self.input.enabled, self.input.is_gliding) = (self.input_enabled, self.core.state() == State::Glide);
+        let player = self.base().instance_id();
+        let settings = chosen(&self.settings, &self.shared_settings, FreerunSettings::shared);
+        self.input.offers.follow(player, self.core.abilities, settings);
+    }
+
     /// `None` while the player does not tick, or its last edges would last for the whole pause.
     fn live_controls(&self) -> Option<&Controls> {
         let is_running = self.base().is_inside_tree() && self.base().can_process();

@@ -117,7 +117,7 @@ impl DesktopPlay {
     }
 
     /// Fills in the move stick and the poses from the frame's actions.
-    pub fn tick(&mut self, settings: &Settings, frame: &mut InputFrame, real_dt: f32) {
+    pub fn tick(&mut self, settings: &Settings, frame: &mut InputFrame, is_gliding: bool, real_dt: f32) {
         let Some(link) = &self.link else { return };
         self.actions.update(frame);
         let slashing = self.actions.get(Action::Slash).button.held;
@@ -133,6 +133,7 @@ impl DesktopPlay {
             press.tick(link.id, self.actions.get(grip).button);
         }
         self.rig.advance(slashing, crouching, real_dt);
+        self.rig.spread_arms(is_gliding, real_dt);
         self.rig.pose(settings, frame);
     }
 

@@ -10,8 +10,8 @@ use godot::prelude::*;
 use crate::convert::ToGlam;
 use crate::devices::PhysicalInput;
 
-const KEYS: &str = "move, turn, head, left_hand, right_hand, jump, stomp, teleport, crouch, slash, tug, left_trigger, \
-                    right_trigger, left_grip, right_grip and the actions of FreerunSettings.add_action";
+const KEYS: &str = "move, turn, head, left_hand, right_hand, jump, stomp, teleport, crouch, sprint, glide, slash, tug, \
+                    left_trigger, right_trigger, left_grip, right_grip and the actions of FreerunSettings.add_action";
 
 #[derive(Default)]
 pub struct Injected {

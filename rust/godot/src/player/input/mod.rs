@@ -3,6 +3,7 @@
 mod api;
 mod desktop;
 mod injected;
+mod offers;
 mod reader;
 
 pub use self::desktop::FreerunDesktop;

@@ -9,6 +9,7 @@ use godot::prelude::*;
 
 use super::desktop::{DesktopPlay, FreerunDesktop};
 use super::injected::Injected;
+use super::offers::Offers;
 use crate::devices::{Buttons, PoseStamps, Reason, Trackers};
 use crate::settings::{FreerunSettings, SettingsLink};
 
@@ -18,6 +19,9 @@ pub struct Input {
     pub injected: Injected,
     /// The hands that a panel in the level may take.
     pub empty_hands: [bool; 2],
+    /// The desktop spreads its arms.
+    pub(super) is_gliding: bool,
+    pub(super) offers: Offers,
     pointing: [Pointing; 2],
     link: SettingsLink,
     /// The actions of the settings last read. Comparing engine names spares a script's queries a conversion.
@@ -81,7 +85,7 @@ impl Input {
         frame.disabled = !self.enabled;
         self.read_actions(&mut frame);
         if frame.desktop {
-            self.desktop.tick(&self.link.values, &mut frame, real_dt);
+            self.desktop.tick(&self.link.values, &mut frame, self.is_gliding, real_dt);
         } else {
             let moves = self.link.values.move_side();
             [frame.move_stick, frame.turn_stick] =
