@@ -21,6 +21,7 @@ func apply(input, player):
 		hands[side].set_input("primary", stick)
 	hands[1].set_input("ax_button", input.jump)
 	hands[1].set_input("by_button", input.stomp)
+	hands[0].set_input("primary_click", input.get("actions", {}).has("sprint"))
 	if input.recenter and input.face_forward:
 		XRServer.find_interface("OpenXR").emit_signal("pose_recentered")
 	elif input.recenter:

@@ -19,6 +19,13 @@ macro_rules! with_abilities {
             can_climb = true;
             /// The player can grip a ledge and pull themselves onto it.
             can_mantle = true;
+            /// The player can slide, by ducking at a run or landing ducked.
+            can_slide = false;
+            /// The player can run faster with the `sprint` action. It takes Shift and the click of the move stick, and
+            /// the keyboard's grip moves to E.
+            can_sprint = false;
+            /// The player can glide, by spreading their arms in the air or holding the `glide` action.
+            can_glide = false;
         }
     };
 }

@@ -13,6 +13,7 @@ use crate::input::Side;
 use crate::math::Pose;
 use crate::moves::State;
 use crate::tick::{Motion, Tick};
+use crate::tracking::Stance;
 use crate::view::Rig;
 use crate::view::head::Head;
 use crate::world::Anchor;
@@ -29,6 +30,7 @@ pub(crate) struct Character {
     pub wind: Vec3,
     /// The heading to which the move stick is relative.
     pub heading: f32,
+    pub stance: Stance,
     pub footing: Footing,
     pub walls: Walls,
     pub contacts: Contacts,
@@ -60,6 +62,7 @@ impl Default for Character {
             wish: Vec3::ZERO,
             wind: Vec3::ZERO,
             heading: 0.0,
+            stance: Stance::default(),
             footing: Footing::default(),
             walls: Walls::default(),
             contacts: Contacts::default(),

@@ -49,6 +49,30 @@ macro_rules! with_tuning_fields {
             stomp_jump_height: f32 = 2.2, 0.0, 30.0, "m";
             /// How long after a stomp lands that higher jump is on offer.
             stomp_jump_window: f32 = 0.3, 0.0, 2.0, "s";
+            /// How hard both arms must be thrown up to jump, for players who turn that on. Less lets a reach jump too.
+            arm_jump_acceleration: f32 = 22.0, 5.0, 100.0, "m/s²";
+
+            ["Sprinting and sliding"]
+            /// Speed while sprinting, with the stick pushed all the way. It is never less than `run_speed`.
+            sprint_speed: f32 = 8.0, 0.0, 50.0, "m/s";
+            /// The share of their height by which the player must lower their head to duck.
+            duck_depth: f32 = 0.16, 0.05, 1.0, "";
+            /// The least speed that starts a slide. It ends below 60% of this.
+            slide_min_speed: f32 = 3.0, 0.5, 20.0, "m/s";
+            /// How fast a slide slows on a level floor. Ice slows it less.
+            slide_friction: f32 = 0.8, 0.0, 50.0, "m/s²";
+            /// How hard the stick steers or brakes a slide. It adds no speed.
+            slide_steering: f32 = 3.0, 0.0, 50.0, "m/s²";
+
+            ["Gliding"]
+            /// The airspeed that a glide settles at. Below 60% of it, the player drops.
+            glide_speed: f32 = 12.0, 4.0, 60.0, "m/s";
+            /// The metres flown at that speed for each metre of height.
+            glide_ratio: f32 = 6.0, 1.0, 40.0, "×";
+            /// How fast a full bank turns. A slow or a very fast glide turns more widely.
+            glide_turn_speed: f32 = 60.0, 0.0, 180.0, "°/s";
+            /// How far apart an adult's hands must be to glide. A shorter player needs less.
+            glide_span: f32 = 1.05, 0.8, 1.6, "m";
 
             ["Walls"]
             /// Surfaces within this angle of vertical are walls.

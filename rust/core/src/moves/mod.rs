@@ -3,13 +3,17 @@
 mod air;
 mod climb;
 mod external;
+mod flight;
+mod glide;
 mod ground;
 mod interface;
 mod jump;
 mod mantle;
 mod registry;
+mod rumble;
 mod script;
 mod seat;
+mod slide;
 mod stomp;
 mod swing;
 mod wall_run;
@@ -27,10 +31,12 @@ registry::register! {
     mantle: mantle::Mantle, 510 => Climb;
     climb: climb::Climb, 500 => Climb(6, "climb");
     jump: jump::Jump, 400 => Airborne;
+    slide: slide::Slide, 310 => Slide(10, "slide");
     ground: ground::Ground, 300 => Grounded(0, "grounded");
     stomp: stomp::Stomp, 200 => Stomp(4, "stomp");
     wall_run: wall_run::WallRun, 110 => WallRun(2, "wall_run");
     wall_slide: wall_slide::WallSlide, 100 => WallSlide(3, "wall_slide");
+    glide: glide::Glide, 50 => Glide(13, "glide");
     swing: swing::Swing, 0 => Swing(5, "swing");
     air: air::Air, -1 => Airborne(1, "airborne");
     // Its priority is the script's own.

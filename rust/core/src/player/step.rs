@@ -46,6 +46,11 @@ impl Player {
 
         if !character.suspended {
             let (tick, crouching) = (inputs.tick(world, character), self.crouching || inputs.controls.crouch);
+            let blocked = crouch::blocked_rise(&tick, feet, character.head_position(&tick));
+            if blocked > 0.0 {
+                character.rig.lowered += blocked;
+                out.snap_view(Pose::at(-tick.frame.up() * blocked));
+            }
             let head = character.head_position(&tick);
             character.rig.lowered = crouch::lowering(&tick, character.rig.lowered, crouching, feet, head);
         }

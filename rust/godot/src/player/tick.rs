@@ -87,7 +87,7 @@ impl FreerunPlayer {
         self.grabbing.flush_transforms();
         self.offer_sockets();
         (self.core.abilities, self.core.crouching) = (self.abilities(), self.force_crouch);
-        self.input.enabled = self.input_enabled;
+        self.prepare_input();
         self.note_empty_hands();
         let settings = chosen(&self.settings, &self.shared_settings, FreerunSettings::shared);
         let mut tick = TickInput {

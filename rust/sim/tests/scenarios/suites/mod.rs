@@ -6,6 +6,7 @@ mod climbing;
 mod contract;
 mod crushing;
 mod gestures;
+mod gliding;
 mod glitches;
 mod grabbing;
 mod ground;
@@ -21,6 +22,8 @@ mod recentering;
 mod reeling;
 mod roomscale;
 mod ropes;
+mod sliding;
+mod sprinting;
 mod surfaces;
 mod switches;
 mod throws;
@@ -37,6 +40,9 @@ pub fn all() -> Vec<Scenario> {
         contract::SCENARIOS,
         ground::SCENARIOS,
         air::SCENARIOS,
+        sliding::SCENARIOS,
+        sprinting::SCENARIOS,
+        gliding::SCENARIOS,
         platforms::SCENARIOS,
         walls::SCENARIOS,
         roomscale::SCENARIOS,
