@@ -15,6 +15,7 @@ use crate::input::Side;
 use crate::math::Pose;
 use crate::moves::State;
 use crate::tick::{Motion, Tick};
+use crate::tracking::Stance;
 use crate::view::Rig;
 use crate::view::head::Head;
 use crate::volumes::Medium;
@@ -34,6 +35,7 @@ pub(crate) struct Character {
     pub medium: Medium,
     /// The heading to which the move stick is relative.
     pub heading: f32,
+    pub stance: Stance,
     pub footing: Footing,
     pub walls: Walls,
     pub contacts: Contacts,
@@ -68,6 +70,7 @@ impl Default for Character {
             wind: Vec3::ZERO,
             medium: Medium::default(),
             heading: 0.0,
+            stance: Stance::default(),
             footing: Footing::default(),
             walls: Walls::default(),
             contacts: Contacts::default(),

@@ -142,8 +142,9 @@ impl Key {
 }
 
 pub fn built_in() -> &'static [Class] {
-    static CLASSES: LazyLock<Vec<Class>> =
-        LazyLock::new(|| [solids(), mechanisms(), crate::line::classes(), volumes(), crate::flow::classes(), points(), lights()].concat());
+    static CLASSES: LazyLock<Vec<Class>> = LazyLock::new(|| {
+        [solids(), mechanisms(), crate::line::classes(), volumes(), crate::flow::classes(), points(), lights()].concat()
+    });
     &CLASSES
 }
 

@@ -6,6 +6,7 @@ mod gestures;
 mod keyboard;
 mod latches;
 mod motion;
+mod optional_actions;
 #[path = "../allocation/planes.rs"]
 mod planes;
 mod pointers;

@@ -26,7 +26,7 @@ pub struct NearbyVolumes {
     space: Option<Rid>,
     /// Those of the water that the body is in or at.
     overrides: Overrides,
-    gravity: Dry<f32>,
+    gravity: Dry<Vec3>,
     damping: Dry<f32>,
 }
 
@@ -77,7 +77,7 @@ impl NearbyVolumes {
     }
 
     /// The body's gravity and damping without those of any water. To be called once a tick, after [`Self::update`].
-    pub fn dry(&mut self, gravity: f32, damping: f32) -> (f32, f32) {
+    pub fn dry(&mut self, gravity: Vec3, damping: f32) -> (Vec3, f32) {
         (self.gravity.filter(gravity, self.overrides.gravity), self.damping.filter(damping, self.overrides.damping))
     }
 

@@ -6,6 +6,7 @@ use freerun_sim::Down;
 use glam::{Quat, Vec3};
 
 use super::engine::{Answer, Command, Engine, Query, Sample};
+use super::volumes::Filling::*;
 
 pub struct Tilted<'a> {
     engine: &'a mut dyn Engine,
@@ -38,6 +39,15 @@ impl Engine for Tilted<'_> {
             Add { solid } => (solid.position, solid.rotation) = (turn * solid.position, turn * solid.rotation),
             Teleport { to } => turn_pose(turn, to),
             Move { velocity, spin, .. } => turn_all(turn, [velocity, spin]),
+            Line { line } if line.body.is_none() => turn_all(turn, &mut line.points),
+            Fill { volume } => {
+                let (Water { current: vector }
+                | Wind { velocity: vector }
+                | Pad { velocity: vector }
+                | AimedPad { target: vector, .. }) = &mut volume.filling;
+                let points = volume.pieces.iter_mut().flat_map(|piece| &mut piece.points);
+                turn_all(turn, points.chain([vector, &mut volume.velocity]));
+            }
             Gravity { down: Down::Outward { point, axis }, .. } => turn_all(turn, [point, axis]),
             Gravity { down: Down::Along(vector) | Down::Towards(vector), .. }
             | Put { position: vector }
@@ -49,7 +59,7 @@ impl Engine for Tilted<'_> {
             // These hold nothing that is in the world's axes.
             Free { .. } | External { .. } | Switch { .. } | Except { .. } | Damp { .. } | Turn { .. } | Sit { .. } => {}
             GrabPoint { .. } | Edge { .. } | Grab { .. } | TimeScale { .. } | Tune { .. } | Choose { .. } => {}
-            Blades { .. } | Release { .. } | RopeLength { .. } => {}
+            Blades { .. } | Line { .. } | Release { .. } | RopeLength { .. } => {}
         }
         self.engine.send(command);
     }

@@ -7,6 +7,7 @@ mod climbing;
 mod contract;
 mod crushing;
 mod gestures;
+mod gliding;
 mod glitches;
 mod grabbing;
 mod gravity;
@@ -23,6 +24,8 @@ mod recentering;
 mod reeling;
 mod roomscale;
 mod ropes;
+mod sliding;
+mod sprinting;
 mod surfaces;
 mod swimming;
 mod switches;
@@ -43,6 +46,9 @@ pub fn all() -> Vec<Scenario> {
         contract::SCENARIOS,
         ground::SCENARIOS,
         air::SCENARIOS,
+        sliding::SCENARIOS,
+        sprinting::SCENARIOS,
+        gliding::SCENARIOS,
         platforms::SCENARIOS,
         walls::SCENARIOS,
         roomscale::SCENARIOS,
