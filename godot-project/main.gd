@@ -5,7 +5,7 @@ extends Node3D
 
 signal mode_entered
 
-const MODES: Array[String] = ["hub", "gate", "course", "forest", "workshop"]
+const MODES: Array[String] = ["hub", "gate", "course", "forest", "workshop", "skyway"]
 const FADE_SECONDS := 0.35
 ## A mode's first ticks bake routes and fill fields. That is slow, so the view stays black.
 const SETTLE_SECONDS := 0.07
@@ -29,7 +29,7 @@ func _ready() -> void:
 	var flown := _argument("autopilot", "")
 	var first := _argument("mode", "hub")
 	if first not in MODES or (flown != "" and flown not in MODES.slice(1)):
-		printerr("--autopilot takes gate, course, forest or workshop; --mode takes those or hub.")
+		printerr("--autopilot takes %s; --mode takes those or hub." % ", ".join(MODES.slice(1)))
 		get_tree().quit(2)
 		return
 	if flown != "":

@@ -92,7 +92,7 @@ func is_grounded() -> bool:
 
 ## The way to `point` over the ground.
 func towards(point: Vector3) -> Vector3:
-	return (point - here).slide(Vector3.UP)
+	return (point - here).slide(player.global_basis.y.normalized())
 
 
 ## Heads for `point` for one tick.

@@ -1,5 +1,5 @@
 class_name Run
-## One attempt at the Course: its time, and where the head and hands were.
+## One attempt at a time trial: its time, and where the head and hands were.
 
 const SAMPLES_PER_SECOND := 15.0
 ## Samples stop after ten minutes, so that an idle player does not fill the memory.

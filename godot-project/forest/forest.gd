@@ -5,23 +5,14 @@ extends Mode
 const CHIME := preload("../sounds/chime.ogg")
 
 var _kilometres := 0
-## Jogging was turned on by this mode, and the player has not touched it since.
-var _lent_jogging := false
 
 @onready var world: FreerunOriginShift = $World
 
 
 func _ready() -> void:
 	super()
-	_lent_jogging = not player.settings.jog_in_place
-	player.settings.jog_in_place = true
-	player.settings.changed.connect(_on_settings_changed)
+	add_child(LentSetting.new(player.settings, &"jog_in_place"))
 	game.add_menu_button("Back to the clearing", go_to_start)
-
-
-func _exit_tree() -> void:
-	if _lent_jogging:
-		player.settings.jog_in_place = false
 
 
 func _physics_process(_delta: float) -> void:
@@ -42,7 +33,3 @@ func go_to_start() -> void:
 	world.shift(-world.get_offset())
 	_kilometres = 0
 	super()
-
-
-func _on_settings_changed() -> void:
-	_lent_jogging = _lent_jogging and player.settings.jog_in_place

@@ -35,13 +35,14 @@ func _process(delta: float) -> void:
 	if not visible:
 		return
 	var eyes := get_viewport().get_camera_3d().global_transform
-	var ahead := (-eyes.basis.z).slide(Vector3.UP).normalized()
+	var up := player.global_basis.y.normalized()
+	var ahead := (-eyes.basis.z).slide(up).normalized()
 	_heading = _heading.lerp(ahead, 1.0 - exp(-3.0 * delta)).normalized()
-	_banner.global_position = eyes.origin + _heading * BANNER_DISTANCE + Vector3.UP * 0.4
+	_banner.global_position = eyes.origin + _heading * BANNER_DISTANCE + up * 0.4
 	_banner.modulate.a = opacity
 	_banner.outline_modulate.a = opacity
 	var mount := player.get_hand(0).get_mount_node()
-	_wrist.global_position = mount.global_position + Vector3.UP * ABOVE_CUFF
+	_wrist.global_position = mount.global_position + up * ABOVE_CUFF
 
 
 func announce(text: String, seconds: float = 2.5) -> void:

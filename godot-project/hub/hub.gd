@@ -10,6 +10,7 @@ const DESTINATIONS: Dictionary[String, Color] = {
 	"course": Color("4cc3e8"),
 	"forest": Color("93d15c"),
 	"workshop": Color("f2c14e"),
+	"skyway": Color("b78cf2"),
 }
 
 

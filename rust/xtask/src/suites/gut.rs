@@ -20,7 +20,7 @@ const FOLDER: &str = "tests/gut";
 const REPORTER: &str = "tests/tools/gut_report.gd";
 const BATCHES: usize = 2;
 /// These run again on Godot Physics, in a project that holds only them, GUT and the addon.
-const ON_BOTH_ENGINES: [&str; 8] = [
+const ON_BOTH_ENGINES: &[&str] = &[
     "tests/gut/map/test_platform.gd",
     "tests/gut/mechanisms/test_mechanisms.gd",
     "tests/gut/mechanisms/test_worked.gd",
@@ -111,7 +111,7 @@ fn godot_physics_project(workspace: &Workspace) -> Result<PathBuf> {
     let (root, folder) = (&workspace.root, workspace.scratch("gut-godot-physics")?);
     extension::copy_addon(root, &root.join(project::ADDON).join(extension::library_in_addon()), &folder)?;
     project::copy_folder(&root.join(gut::ADDON), &folder.join(gut::ADDON))?;
-    for file in ON_BOTH_ENGINES.into_iter().chain(THEIR_BASES).chain([REPORTER]) {
+    for file in ON_BOTH_ENGINES.iter().copied().chain(THEIR_BASES).chain([REPORTER]) {
         fs::create_dir_all(folder.join(file).with_file_name(""))?;
         fs::copy(root.join(file), folder.join(file))?;
     }
