@@ -1,5 +1,5 @@
 extends "res://tests/gut/player/player_test.gd"
-## Water, wind and pads among Godot's own nodes. The player is the desktop's, and surfaces are at y = 5.
+## Water, wind and pads among Godot's own nodes, on the desktop. Surfaces are at y = 5.
 
 const FLOATING = 5.0 + 0.25 - 1.65
 const REPLAY = "user://volumes.replay"
