@@ -26,13 +26,14 @@ func _play() -> void:
 	_skyway = game.mode
 	_skyway.finished.connect(func(seconds: float) -> void: _seconds = seconds)
 	player.state_changed.connect(func(_from: StringName, to: StringName) -> void: _see(to))
-	(_skyway.entity("bar_2") as FreerunBar).gripped.connect(_see.bind("bar").unbind(1))
+	(_skyway.entity("bar") as FreerunBar).gripped.connect(_see.bind("bar").unbind(1))
 	(_skyway.entity("pad") as FreerunPad).launched.connect(_see.bind("pad").unbind(1))
+	player.state_changed.connect(func(_f: StringName, t: StringName) -> void: print("%.2f %s %.2v %.2v %.2f" % [body.seconds, t, here, player.linear_velocity, player.linear_velocity.length()])) # TRACE
 	var stages: Array[Callable] = [
 		_sprint_and_leap,
 		_slide_down_the_chute,
 		_ride_the_zipline,
-		_swing_on_the_bars,
+		_swing_on_the_bar,
 		_glide_to_the_pool,
 		_swim_under_the_wall,
 		_run_across_the_ceiling,
@@ -95,7 +96,6 @@ func _sprint_and_leap() -> void:
 
 func _slide_down_the_chute() -> void:
 	await _go_to(_mark("slide_edge").z + 1.0)
-	body.press(LEFT, "primary_click", false)
 	body.head_lift = -0.6
 	await _go_to(_mark("zipline_edge").z + 1.0)
 	tap("ax_button")
@@ -111,29 +111,25 @@ func _ride_the_zipline() -> void:
 	let_go(RIGHT)
 
 
-func _swing_on_the_bars() -> void:
+func _swing_on_the_bar() -> void:
 	await _go_to(_mark("bar_edge").z + 0.2)
 	await tap("ax_button")
-	for bar: int in 2:
-		body.press(RIGHT, "grip", true)
-		await _go_until(&"zipline")
-		var hung_at := here.z
-		while here.z > hung_at - 0.3 or player.linear_velocity.y < -0.8 * player.linear_velocity.z:
-			await _go_on()
-		let_go(RIGHT)
-		await _go_until(&"airborne")
+	body.press(RIGHT, "grip", true)
+	await _go_until(&"zipline")
+	while player.linear_velocity.y < -0.8 * player.linear_velocity.z:
+		await _go_on()
+	let_go(RIGHT)
 	await _go_until(&"grounded")
 
 
 func _glide_to_the_pool() -> void:
 	_move_hands(SPREAD, 0.6)
-	body.press(LEFT, "primary_click", true)
 	await _go_until(&"glide")
-	body.press(LEFT, "primary_click", false)
 	var pool := _mark("pool")
 	# It closes its arms when the fall from there would end in the near half of the pool.
 	while here.z + player.linear_velocity.z * _seconds_to_fall(pool.y + 2.0) > pool.z + 8.0:
 		_see("wind", player.linear_velocity.y > 5.0)
+		if Engine.get_physics_frames() % 45 == 0: print("%.1v %.1v" % [here, player.linear_velocity]) # TRACE
 		await _go_on()
 	_move_hands(SyntheticPlayer.HAND_AT_REST, 0.3)
 	await _go_until(&"swim")
@@ -155,7 +151,6 @@ func _swim_under_the_wall() -> void:
 
 
 func _run_across_the_ceiling() -> void:
-	body.press(LEFT, "primary_click", true)
 	while "pad" in _unseen:
 		_see("ceiling", is_grounded() and player.global_basis.y.y < -0.99)
 		await _go_on()

@@ -7,7 +7,6 @@ use crate::body::contacts::Contacts;
 use crate::body::exceptions::Exceptions;
 use crate::body::footing::Footing;
 use crate::body::walls::Walls;
-use crate::comfort::pitch_of;
 use crate::frame::Frame;
 use crate::grapple::Grapple;
 use crate::hands::{Arbiter, Squeeze};
@@ -121,9 +120,8 @@ impl Character {
         self.frame.set_rotation(self.alignment.rotation);
     }
 
-    /// The wish, pitched up or down as the gaze is.
-    pub fn wish_along_gaze(&self, tick: &Tick) -> Vec3 {
-        let right = self.frame.facing(self.heading) * Vec3::X;
-        Quat::from_axis_angle(right, pitch_of(tick.controls.head)) * self.wish
+    /// The wish, with its forward part pitched up by the angle whose sine is `pitch`.
+    pub fn pitched_wish(&self, pitch: f32) -> Vec3 {
+        Quat::from_axis_angle(self.frame.facing(self.heading) * Vec3::X, pitch.clamp(-1.0, 1.0).asin()) * self.wish
     }
 }

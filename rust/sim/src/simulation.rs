@@ -122,7 +122,7 @@ impl Simulation {
         let Self { tuning, settings, mass, damping, dt: real_dt, .. } = *self;
         let dt = real_dt * self.time_scale;
         self.player.volumes.near.clone_from(&self.scene.volumes);
-        self.scene.push_props(&self.player, -self.player.frame().up() * gravity, dt);
+        self.scene.push_props(&self.player, self.down.at(self.motion().position) * self.gravity, dt);
         let (body, hands) = (self.motion(), self.hand_bodies());
         let gravity = self.down.at(body.position) * self.gravity;
         let senses =

@@ -24,6 +24,6 @@ pub fn middle_of_head(headset: Pose, world_scale: f32) -> Vec3 {
 }
 
 /// Radians above the horizon.
-pub(crate) fn pitch_of(pose: Pose) -> f32 {
+fn pitch_of(pose: Pose) -> f32 {
     pose.forward().y.clamp(-1.0, 1.0).asin()
 }

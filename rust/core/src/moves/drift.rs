@@ -42,7 +42,7 @@ impl Move for Drift {
 
     fn drive(&mut self, tick: &Tick, character: &mut Character, _: &mut Output) -> Driven {
         let (tuning, velocity) = (tick.tuning, character.motion.velocity - tick.frame.velocity);
-        let push = character.wish_along_gaze(tick) * tuning.drift_acceleration * tick.dt;
+        let push = character.pitched_wish(tick.controls.head.forward().y) * tuning.drift_acceleration * tick.dt;
         character.motion.velocity += steered(velocity, push, tuning.push_off_speed) - velocity;
         Driven::default()
     }

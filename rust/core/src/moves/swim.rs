@@ -138,11 +138,7 @@ impl Swim {
         let by_hand = tick.settings.move_direction == MoveDirection::Hand && hand.tracked;
         let pitch_of = |forward: Vec3| frame.height(character.origin().rotation * forward).clamp(-1.0, 1.0);
         let pitch = pitch_of(if by_hand { hand.aim_pose } else { controls.head }.forward());
-        let pitch = pitch * freedom(pitch);
-
-        let ahead = frame.facing(character.heading) * Vec3::NEG_Z;
-        let tilted = ahead * (1.0 - pitch * pitch).sqrt() + frame.up() * pitch;
-        let stick = character.wish + (tilted - ahead) * character.wish.dot(ahead);
+        let stick = character.pitched_wish(pitch * freedom(pitch));
 
         let strokes = self.strokes.update(tick, character, water.draught + water.depth, out);
         let strokes = frame.with_height(strokes, frame.height(strokes) * freedom(pitch_of(controls.head.forward())));
