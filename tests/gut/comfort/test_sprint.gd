@@ -1,5 +1,5 @@
 extends "actions_fixture.gd"
-## The sprint and glide actions: their buttons, their rows in the menu, and games that had those names first.
+## The sprint and glide actions: their buttons, their menu rows, and games that have those names.
 
 
 func bound(device: String, action: String) -> Array:
@@ -23,13 +23,18 @@ func shown_rows() -> Array:
 
 func test_nothing_moves_until_the_game_has_sprinting_and_then_it_stays_put():
 	var stick_click := "left/primary_click"
-	assert_eq([bound("keyboard", "grip_left"), bound("gamepad", "tug")], [["Shift"], ["Left Stick"]])
+	assert_eq(
+		[bound("keyboard", "grip_left"), bound("gamepad", "tug")], [["Shift"], ["Left Stick"]]
+	)
 	assert_has(bound("headset", "stomp"), stick_click)
 	assert_eq(await shown_rows(), [])
 	settings.changed.connect(func(): player.get_state())
 	player.can_sprint = true
 	await ticks(3)
-	assert_eq([bound("headset", "sprint"), bound("headset", "stomp")], [[stick_click], ["right/by_button"]])
+	assert_eq(
+		[bound("headset", "sprint"), bound("headset", "stomp")],
+		[[stick_click], ["right/by_button"]]
+	)
 	# E is the lamp's.
 	assert_eq([bound("keyboard", "sprint"), bound("keyboard", "grip_left")], [["Shift"], ["R"]])
 	assert_eq(await shown_rows(), ["sprint_style", "sprint"])
@@ -66,7 +71,10 @@ func test_a_games_own_sprint_keeps_its_button_and_may_drive_the_built_in_one():
 	player.can_sprint = true
 	await seconds(0.2)
 	assert_almost_eq(speed(), 8.0, 0.01)
-	assert_eq([bound("headset", "sprint"), bound("keyboard", "grip_left")], [["left/ax_button"], ["Shift"]])
+	assert_eq(
+		[bound("headset", "sprint"), bound("keyboard", "grip_left")],
+		[["left/ax_button"], ["Shift"]]
+	)
 
 
 func test_shift_sprints_on_the_desktop_and_grips_no_more():
@@ -80,3 +88,14 @@ func test_shift_sprints_on_the_desktop_and_grips_no_more():
 	assert_almost_eq(speed(), 5.0, 0.06)
 	await key(KEY_W, false)
 	await back_to_headset()
+
+
+func test_saved_choices_for_the_new_moves_open():
+	var path := "user://sprint_settings.json"
+	DirAccess.copy_absolute("res://tests/fixtures/comfort/settings_sprint_v1.json", path)
+	settings.save_path = path
+	player.can_sprint = true
+	player.can_glide = true
+	await ticks(3)
+	assert_eq([settings.arm_jump, settings.sprint_style], [true, "toggle"])
+	assert_eq([bound("keyboard", "sprint"), bound("keyboard", "glide")], [["X"], ["J"]])

@@ -71,6 +71,24 @@ func test_it_shows_the_head_hands_body_and_state_to_everyone_but_its_owner():
 		assert_near(hand.global_basis.z, player.get_hand(side).global_basis.z, 0.02)
 
 
+func test_a_slide_is_shown_low_and_a_glide_with_spread_arms():
+	player.can_slide = true
+	player.can_glide = true
+	player.inject_input({"move": Vector2(0, 1)})
+	await seconds(0.2)
+	player.inject_input({"crouch": true})
+	await seconds(0.7)
+	assert_eq(seen.get_state(), &"slide")
+	assert_almost_eq(seen.get_node("Head").global_position.y, 1.05, 0.02)
+	player.launch(Vector3(0, 12, -8))
+	player.inject_input({"glide": true})
+	await seconds(1.1)
+	assert_eq(seen.get_state(), &"glide")
+	assert_gt(
+		seen.get_node("LeftHand").position.distance_to(seen.get_node("RightHand").position), 1.3
+	)
+
+
 func test_a_rope_and_the_swing_state_are_shown_until_it_is_released():
 	var anchor = Vector3(3, 12, -2)
 	player.teleport(Transform3D(Basis(), Vector3(0, 5, 0)))

@@ -78,8 +78,11 @@ pub fn fly(tick: &Tick, velocity: Vec3, steering: Steering) -> Flown {
 fn aim(tick: &Tick, ahead: Vec3, pace: f32, steering: Steering) -> Vec3 {
     let frame = &tick.frame;
     let trimmed = (TRIM_GAIN * (pace - 1.0) - tick.tuning.glide_ratio.hypot(1.0).recip()).clamp(DIVE, 0.0);
-    let (goal, share) =
-        if steering.pitch < 0.0 { (DIVE, -steering.pitch) } else { (CLIMB, steering.pitch * ramp(pace, STALL, FULL_CLIMB)) };
+    let (goal, share) = if steering.pitch < 0.0 {
+        (DIVE, -steering.pitch)
+    } else {
+        (CLIMB, steering.pitch * ramp(pace, STALL, FULL_CLIMB))
+    };
     let sine = trimmed + (goal - trimmed) * share;
 
     // A steep fall has hardly any heading, and may come out of it in any direction.

@@ -1,5 +1,7 @@
 //! Gliding on spread arms. The flight goes where the body faces, and a bank turns both.
 
+use glam::Vec3;
+
 use super::State;
 use super::flight::{Flown, Steering, fly};
 use super::interface::{Driven, Move};
@@ -25,10 +27,22 @@ pub struct Glide {
     /// The radians to the left that banking has turned the flight, and the view has yet to follow.
     unseen_turn: f32,
     rumble: Rumble,
+    /// Set while the player falls out of a glide.
+    fall: Option<Fall>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Fall {
+    /// The horizontal speed with which it began.
+    speed: f32,
+    was_steered: bool,
 }
 
 impl Move for Glide {
     fn offer(&mut self, tick: &Tick, character: &Character) -> bool {
+        let falls_on = character.state == State::Airborne && !character.pulled_away;
+        self.fall = self.fall.filter(|_| falls_on);
+        self.fall.iter_mut().for_each(|fall| fall.was_steered |= character.wish != Vec3::ZERO);
         if !tick.abilities.can_glide {
             self.wings = Wings::default();
             return false;
@@ -41,6 +55,14 @@ impl Move for Glide {
 
     fn enter(&mut self, tick: &Tick, character: &mut Character, out: &mut Output) {
         (self.unseen_turn, self.rumble) = (0.0, Rumble::after_a_jolt(out));
+        // The stick speeds a fall up to a run for nothing. If that were kept, fluttering would climb for ever.
+        let level = tick.frame.flat(character.motion.velocity);
+        if let Some(fall) = self.fall.take().filter(|fall| fall.was_steered)
+            && level.length() <= tick.tuning.run_speed * 1.01
+        {
+            character.motion.velocity += level.clamp_length_max(fall.speed) - level;
+        }
+        character.frame.velocity = Vec3::ZERO;
         let airspeed = character.motion.velocity.distance(character.wind);
         make_noise(tick, character.motion.position, OPENING_NOISE * airspeed, out);
     }
@@ -56,6 +78,11 @@ impl Move for Glide {
         let flutter = 0.05 + 0.35 * ramp(velocity.length() / tick.tuning.glide_speed, 0.8, 2.5);
         self.rumble.advance(tick, Side::BOTH.map(|side| flutter + 0.15 * (-side.sign() * bank).max(0.0)), out);
         Driven::default()
+    }
+
+    fn exit(&mut self, character: &mut Character, _: &mut Output) {
+        let speed = character.frame.flat(character.motion.velocity).length();
+        self.fall = Some(Fall { speed, was_steered: character.wish != Vec3::ZERO });
     }
 }
 

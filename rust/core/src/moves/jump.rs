@@ -7,6 +7,8 @@ use super::interface::{Driven, Move};
 use crate::body::wall_sensor::Wall;
 use crate::character::Character;
 use crate::hands::User;
+use crate::hands::hold::Hold;
+use crate::input::Side;
 use crate::math::Countdown;
 use crate::output::{Event, Output};
 use crate::tick::Tick;
@@ -95,6 +97,8 @@ impl Jump {
             return false;
         }
         self.arms.update(tick.controls, tick.tuning.arm_jump_acceleration, tick.real_dt)
+            // However fast they were, hands that have come to a hold were reaching for it.
+            && Side::BOTH.into_iter().all(|side| Hold::take(tick, side, character).is_none())
     }
 
     /// The ground outranks a wall for as long as its coyote time lasts.

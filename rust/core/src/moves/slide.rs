@@ -43,7 +43,8 @@ impl Move for Slide {
     fn offer(&mut self, tick: &Tick, character: &Character) -> bool {
         let is_allowed = tick.abilities.can_slide && character.footing.standing;
         let Some(ducked_for) = character.stance.ducked_for.filter(|_| is_allowed) else { return false };
-        let (speed, least) = (character.motion.velocity.distance(character.footing.velocity), tick.tuning.slide_min_speed);
+        let (speed, least) =
+            (character.motion.velocity.distance(character.footing.velocity), tick.tuning.slide_min_speed);
         match character.state {
             State::Slide => speed >= ENDS_AT * least,
             State::Grounded => speed >= least && ducked_for <= FRESH_DUCK,

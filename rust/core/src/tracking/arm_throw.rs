@@ -32,7 +32,7 @@ struct Stroke {
     rise: f32,
     peak_speed: f32,
     peak_spin: f32,
-    /// It has been judged already.
+    /// It has been judged already, or the hand has begun to close on something.
     is_spent: bool,
 }
 
@@ -65,6 +65,7 @@ impl Stroke {
         self.rise += (hand.motion.moved.linear.y - head.moved.linear.y) / scale;
         self.peak_speed = self.peak_speed.max(speed);
         self.peak_spin = self.peak_spin.max(hand.motion.velocity.angular.length());
+        self.is_spent |= hand.grip.pressed;
         let is_overhead = (hand.grip_pose.position.y - controls.head.position.y) / scale > CROWN * size;
         // The hand speeds up over about half of its rise, so v² = 2as gives the acceleration as v² / rise.
         is_overhead

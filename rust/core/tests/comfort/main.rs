@@ -6,9 +6,9 @@ mod gestures;
 mod keyboard;
 mod latches;
 mod motion;
+mod optional_actions;
 #[path = "../allocation/planes.rs"]
 mod planes;
-mod optional_actions;
 mod pointers;
 mod reach;
 mod settings;

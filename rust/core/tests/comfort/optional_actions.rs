@@ -15,7 +15,8 @@ fn load(profile: &mut Profile, keyboard: serde_json::Value) {
 }
 
 fn keys(profile: &Profile) -> [String; 3] {
-    [Action::Sprint, Action::GripLeft, Action::GripRight].map(|action| profile.inputs(Keyboard, action, Unknown).concat())
+    [Action::Sprint, Action::GripLeft, Action::GripRight]
+        .map(|action| profile.inputs(Keyboard, action, Unknown).concat())
 }
 
 #[test]
@@ -26,7 +27,9 @@ fn on_every_controller_sprint_has_a_button_of_its_own_and_no_action_loses_its_la
         before.set(Settings::field("swap_sticks").unwrap(), Value::Flag(swapped)).unwrap();
         let mut after = before.clone();
         offer(&mut after);
-        for (controller, device) in Controller::ALL.into_iter().flat_map(|kind| Device::ALL.map(|device| (kind, device))) {
+        for (controller, device) in
+            Controller::ALL.into_iter().flat_map(|kind| Device::ALL.map(|device| (kind, device)))
+        {
             let sprint = after.inputs(device, Action::Sprint, controller);
             assert_eq!(sprint.len(), 1);
             for action in before.bindings().actions() {

@@ -1,7 +1,8 @@
 //! One exported property for each row of the core's table of settings.
 
 use freerun_core::settings::{
-    Action, DominantHand, Kind, MoveDirection, Profile, SettingType, Settings, SettingsFile, SprintStyle, Value, WallRunStyle,
+    Action, DominantHand, Kind, MoveDirection, Profile, SettingType, Settings, SettingsFile, SprintStyle, Value,
+    WallRunStyle,
 };
 use freerun_core::with_settings_fields;
 use godot::prelude::*;

@@ -10,7 +10,7 @@ use crate::person::*;
 fn jumps(motion: impl Fn(f32) -> InputFrame) -> usize {
     let jumps_at = |&rate: &u32| {
         let mut sim = among(&[FLOOR], rate);
-        (sim.settings.arm_jump, sim.settings.arm_swing) = (true, true);
+        (sim.settings.arm_jump, sim.settings.arm_swing, sim.blade) = (true, true, None);
         play(&mut sim, 1.5, |time| motion(time - 0.2)) != [State::Grounded]
     };
     RATES.into_iter().filter(jumps_at).count()
@@ -54,6 +54,25 @@ fn spreading_the_arms_and_pumping_them_never_jump() {
         assert_eq!(jumps(|time| person.wings([-85.0 + 110.0 * reach(time, 0.25); 2])), 0, "{person:?}");
         let pump = |time: f32| person.pose(0.0, [1.0, -1.0].map(|sign| sign * 60.0 * (time * 15.0).sin() - 45.0), 0.0);
         assert_eq!(jumps(pump), 0, "{person:?}");
+    }
+}
+
+#[test]
+fn a_snatch_at_a_line_or_a_ledge_is_no_jump() {
+    let throw = raise(ADULT, [-80.0, 60.0], 0.3);
+    let squeezing_from = |start: f32| {
+        jumps(|time| {
+            let mut input = throw(time);
+            input.hands.iter_mut().for_each(|hand| hand.grip = time > start);
+            input
+        })
+    };
+    assert_eq!([squeezing_from(-1.0), squeezing_from(0.15)], [RATES.len(), 0]);
+
+    for (top, jumps) in [(1.9, false), (3.5, true)] {
+        let mut sim = among(&[FLOOR, [Vec3::new(-2.0, 0.0, -3.0), Vec3::new(2.0, top, -0.62)]], 90);
+        (sim.settings.arm_jump, sim.blade) = (true, None);
+        assert_eq!(play(&mut sim, 0.8, |time| throw(time - 0.2)).contains(&State::Airborne), jumps, "a top at {top} m");
     }
 }
 

@@ -53,7 +53,7 @@ proptest! {
         let mut sim = among(&[], rate);
         (sim.gravity, sim.tuning.glide_speed, sim.tuning.glide_ratio) = (gravity, speed, ratio);
         (sim.settings.smooth_turning, sim.time_scale) = (smooth_turning, time_scale);
-        // A fall's own steering speeds a slow player up to a run. That is no part of a glide.
+        // A fall's own steering speeds a slow player up to a run, which the test of fluttering covers.
         sim.tuning.run_speed = 0.0;
         sim.launch(launch.into());
         let (mut from, mut has_glided) = ([0.0; 2], false);
@@ -120,6 +120,25 @@ fn a_glide_comes_out_of_any_fall_facing_forward_and_with_at_most_three_g() {
         }
         let velocity = sim.motion().velocity;
         assert!(velocity.normalize().distance(Vec3::new(0.0, -0.1, -1.0)) < 0.11, "{velocity} after {launch}");
+    }
+}
+
+#[test]
+fn fluttering_with_the_stick_held_climbs_no_higher() {
+    for (run_speed, open_ticks, closed_ticks) in [(5.0, 20, 5), (11.0, 6, 1), (11.0, 20, 8), (20.0, 40, 10)] {
+        let mut sim = among(&[], 90);
+        sim.tuning.run_speed = run_speed;
+        sim.launch(Vec3::NEG_Z * 10.0);
+        let mut input = InputFrame { move_stick: Vec2::Y, ..ADULT.pose(0.0, [-60.0; 2], 0.0) };
+        input.head.as_mut().unwrap().rotation = Quat::from_rotation_x(0.6);
+        let mut last = energy(&sim);
+        for _ in 0..60 {
+            (0..open_ticks).for_each(|_| sim.tick(&pressing(input, Action::Glide)));
+            let now = energy(&sim);
+            assert!(now < last, "from {last} to {now} J/kg, with a run of {run_speed} m/s");
+            last = now;
+            (0..closed_ticks).for_each(|_| sim.tick(&input));
+        }
     }
 }
 

@@ -5,4 +5,5 @@ mod arm_jump;
 mod flight;
 mod person;
 mod sliding;
+mod turned;
 mod wings;

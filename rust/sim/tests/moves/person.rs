@@ -42,7 +42,8 @@ impl Person {
     pub fn pose(self, outwards: f32, raised: [f32; 2], drop: f32) -> InputFrame {
         let eyes = vec3(0.0, self.eyes - drop, -0.2);
         let at = |position: Vec3, rotation| Some(Pose::new(position * self.world_scale, rotation));
-        let mut input = InputFrame { head: at(eyes, Quat::IDENTITY), world_scale: self.world_scale, ..Default::default() };
+        let mut input =
+            InputFrame { head: at(eyes, Quat::IDENTITY), world_scale: self.world_scale, ..Default::default() };
         for (side, hand) in Side::BOTH.into_iter().zip(&mut input.hands) {
             let turn = Quat::from_rotation_y(-side.sign() * outwards.to_radians())
                 * Quat::from_rotation_x(raised[side.index()].to_radians());
@@ -92,7 +93,8 @@ pub fn play(sim: &mut Simulation, seconds: f32, mut input: impl FnMut(f32) -> In
         let tremor = if input.desktop { 0.0 } else { 0.0005 * input.world_scale };
         let hands = input.hands.iter_mut().map(|hand| &mut hand.grip_pose);
         for (pose, device) in hands.chain([&mut input.head]).flatten().zip([1.0, 2.0, 3.0]) {
-            pose.position += (vec3(12.9, 78.2, 37.7) * device * tick as f32).map(|phase| (phase * phase).sin()) * tremor;
+            pose.position +=
+                (vec3(12.9, 78.2, 37.7) * device * tick as f32).map(|phase| (phase * phase).sin()) * tremor;
         }
         sim.tick(&input);
         while sim.player.next_event().is_some() {}

@@ -34,11 +34,32 @@ fn a_player_who_runs_by_jogging_or_by_their_arms_slides_at_that_speed() {
         (sim.settings.arm_swing, sim.settings.jog_in_place) = (by_arms, !by_arms);
         let stride = |time: f32| (time * 3.0 * std::f32::consts::PI).sin();
         let bob = |time: f32| 0.05 * stride(2.0 * time);
-        play(&mut sim, 2.0, |time| ADULT.pose(0.0, [1.0, -1.0].map(|sign| sign * 30.0 * stride(time) - 45.0), bob(time)));
+        play(&mut sim, 2.0, |time| {
+            ADULT.pose(0.0, [1.0, -1.0].map(|sign| sign * 30.0 * stride(time) - 45.0), bob(time))
+        });
         let speed = sim.motion().velocity.length();
         assert_eq!(play(&mut sim, 0.4, |time| ADULT.pose(0.0, [-45.0; 2], 0.5 * reach(time, 0.4))), [Grounded, Slide]);
         let kept = sim.motion().velocity.length() / speed;
         assert!(speed > 4.9 && kept > 0.85, "{kept} of {speed} m/s, by arms: {by_arms}");
+    }
+}
+
+#[test]
+fn a_slide_clears_a_roof_that_is_20_cm_above_the_eyes_at_any_speed() {
+    for (drop, by_button, roof, clears) in [(0.0, true, 1.25, true), (0.9, false, 1.0, true), (0.0, true, 1.15, false)]
+    {
+        for speed in [5.0, 15.0, 35.0] {
+            let mut sim = among(&[FLOOR, [vec3(-3.0, roof, -6.0), vec3(3.0, 3.0, -3.0)]], 60);
+            let ducked = |time: f32| {
+                let input = ADULT.pose(0.0, [0.0; 2], drop * reach(time - 0.1, 0.3));
+                if by_button && time > 0.2 { pressing(input, Action::Crouch) } else { input }
+            };
+            sim.blade = None;
+            play(&mut sim, 0.45, ducked);
+            sim.launch(vec3(0.0, 0.0, -speed));
+            assert_eq!(play(&mut sim, 1.6, |_| ducked(1.0)) == [Slide], clears, "under {roof} m at {speed} m/s");
+            assert_eq!(sim.motion().position.z < -6.5, clears, "under {roof} m at {speed} m/s");
+        }
     }
 }
 
@@ -56,7 +77,8 @@ fn a_slide_that_has_run_out_needs_a_new_duck() {
 #[test]
 fn a_duck_does_nothing_while_input_is_off() {
     let mut sim = among(&[FLOOR], 90);
-    let duck = |time: f32| InputFrame { disabled: true, move_injected: true, ..running(ADULT, 0.6 * reach(time - 0.3, 0.3)) };
+    let duck =
+        |time: f32| InputFrame { disabled: true, move_injected: true, ..running(ADULT, 0.6 * reach(time - 0.3, 0.3)) };
     assert_eq!(play(&mut sim, 1.0, duck), [Grounded]);
     assert!(sim.motion().velocity.length() > 4.9);
 }
@@ -70,7 +92,8 @@ fn the_desktops_head_stays_under_a_roof_when_its_key_is_let_go() {
             let feet = sim.motion().position;
             let crouching = (-4.0..-1.0).contains(&feet.z);
             rig.advance(false, crouching, sim.dt);
-            let mut input = InputFrame { desktop: true, move_stick: Vec2::Y * f32::from(feet.z > -1.0), ..Default::default() };
+            let mut input =
+                InputFrame { desktop: true, move_stick: Vec2::Y * f32::from(feet.z > -1.0), ..Default::default() };
             rig.pose(&Settings::DEFAULT, &mut input);
             sim.tick(&if crouching { pressing(input, Action::Crouch) } else { input });
             states.push(sim.player.state());
@@ -99,10 +122,12 @@ fn each_sprint_style_answers_taps_and_long_presses_in_its_own_way() {
         sim.settings.sprint_style = style;
         play(&mut sim, 0.3, |_| running(ADULT, 0.0));
         let found = [0.15, 0.15, 0.6].map(|seconds| {
-            [(seconds, pressing(running(ADULT, 0.0), Action::Sprint)), (0.5, running(ADULT, 0.0))].map(|(seconds, input)| {
-                play(&mut sim, seconds, |_| input);
-                sim.motion().velocity.length() > 7.9
-            })
+            [(seconds, pressing(running(ADULT, 0.0), Action::Sprint)), (0.5, running(ADULT, 0.0))].map(
+                |(seconds, input)| {
+                    play(&mut sim, seconds, |_| input);
+                    sim.motion().velocity.length() > 7.9
+                },
+            )
         });
         assert_eq!(found, expected, "{style:?}");
     }

@@ -122,11 +122,12 @@ fn a_glide_outlasts_lost_hands_and_stopped_time(s: &mut Stage) {
     }));
     for scale in [0.0, 0.25, 1.0] {
         s.send(Command::TimeScale { scale });
-        flight = flight.then(s.wait(0.2));
+        let part = s.wait(0.2);
+        near!((part.end().position - part[0].position) / (part.end().time - part[0].time), CRUISE * scale, 0.15);
+        flight = flight.then(part);
     }
     assert_eq!(flight.states(), [Glide]);
     near!(flight.end().velocity, CRUISE, 0.15);
-    near!(flight.end().position, SKY + CRUISE * 1.05, 0.5);
 }
 
 fn a_glide_follows_a_swing_and_leads_into_a_slide(s: &mut Stage) {
