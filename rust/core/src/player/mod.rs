@@ -5,6 +5,8 @@ mod locomotion;
 mod options;
 mod step;
 mod view;
+#[cfg(test)]
+mod wind_tests;
 
 use glam::Vec3;
 

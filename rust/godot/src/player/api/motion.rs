@@ -15,8 +15,8 @@ const LARGEST: f32 = 1e7;
 
 #[godot_api(secondary)]
 impl FreerunPlayer {
-    /// One of `grounded`, `airborne`, `wall_run`, `wall_slide`, `stomp`, `swing`, `climb`, `seated` and `external`,
-    /// or the name of the [FreerunMove] that has control.
+    /// One of `grounded`, `airborne`, `wall_run`, `wall_slide`, `stomp`, `swing`, `climb`, `slide`, `glide`, `seated`
+    /// and `external`, or the name of the [FreerunMove] that has control.
     #[func]
     pub(crate) fn get_state(&self) -> StringName {
         self.name_of(self.core.state())
