@@ -1,7 +1,10 @@
 extends Node3D
 ## One scenario's world. It reaches the player only as a game would.
 
+const Gravity = preload("gravity.gd")
+const Lines = preload("lines.gd")
 const Solids = preload("solids.gd")
+const Volumes = preload("volumes.gd")
 const Wire = preload("wire.gd")
 const PLAYER = preload("res://addons/freerun/player.tscn")
 
@@ -9,6 +12,7 @@ var player: FreerunPlayer = PLAYER.instantiate()
 var capsule: CollisionShape3D = player.get_node("Capsule")
 var torso: Area3D = player.get_node("%TorsoHurtbox")
 var bodies = []
+var volumes = []
 ## Without any, no time is spent asking what the hands hold.
 var has_props = false
 var events = []
@@ -31,13 +35,22 @@ class LogListener:
 			)
 
 
+func _init(tilt):
+	if tilt != null:
+		player.basis = Wire.basis(tilt)
+		player.align_to_gravity = true
+
+
 func _ready():
 	OS.add_logger(listener)
+	var space = get_world_3d().space
+	PhysicsServer3D.area_set_param(space, PhysicsServer3D.AREA_PARAM_GRAVITY_VECTOR, -player.basis.y)
 	player.settings = FreerunSettings.new()
 	add_child(player)
 	listen(player, "state_changed", ["", ""])
 	listen(player, "jumped", ["flag"])
-	listen(player, "teleported", [])
+	for plain in ["teleported", "submerged", "surfaced"]:
+		listen(player, plain, [])
 	listen(player, "landed", ["amount", "flag"])
 	listen(player, "collided", ["body", "point", "normal", "amount"])
 	listen(player, "crushed", ["body"])
@@ -77,11 +90,11 @@ func hear(...values):
 
 
 func number_of(body):
-	return null if body == null else bodies.find(body)
+	return bodies.find(body) if body is PhysicsBody3D else null
 
 
 func move_bodies(delta):
-	for body in bodies:
+	for body in bodies + volumes:
 		if body != null:
 			Solids.move(body, delta)
 
@@ -136,6 +149,12 @@ func ask(query):
 		if answer.has(key):
 			answer[key] = Wire.list(answer[key])
 	return null if answer.is_empty() else answer
+
+
+func do_gravity(command):
+	if not has_node("Gravity"):
+		add_child(Gravity.new(player))
+	$Gravity.set_field(command.strength, command.down)
 
 
 func do_add(command):
@@ -200,6 +219,11 @@ func do_damp(command):
 	add_child(Solids.make_water(command.damping))
 
 
+func do_fill(command):
+	volumes.append(Volumes.make(command.volume, player, events))
+	add_child(volumes[-1])
+
+
 func do_turn(command):
 	player.turn_view(command.angle)
 
@@ -215,6 +239,10 @@ func do_pin(command):
 	add_joint(PinJoint3D.new(), command.point, command.upper, command.lower)
 
 
+func do_line(command):
+	Lines.add(command.line, self)
+
+
 func do_mount(command):
 	var joint = ClassDB.instantiate("SliderJoint3D" if command.slides else "HingeJoint3D")
 	if command.slides:
@@ -227,7 +255,7 @@ func do_mount(command):
 
 
 func add_joint(joint, point, first, second):
-	joint.position = Wire.vector(point)
+	joint.transform = Transform3D(bodies[first].basis * joint.basis, Wire.vector(point))
 	joint.node_a = bodies[first].get_path()
 	joint.node_b = bodies[second].get_path()
 	add_child(joint)

@@ -77,6 +77,7 @@ fn play(replay: Replay, scene: Scene) -> (Vec<Moment>, Moment) {
     };
     while let Some(input) = playback.advance() {
         (simulation.tuning, simulation.settings) = (playback.tuning, playback.settings);
+        simulation.player.abilities = playback.abilities.unwrap_or_default();
         simulation.tick(&input);
         ticks += 1;
         while let Some(event) = simulation.player.next_event() {
@@ -90,6 +91,9 @@ fn describe(event: Event) -> Option<String> {
     Some(match event {
         Event::StateChanged { to, .. } => to.name().into(),
         Event::Jumped { .. } => "jumped".into(),
+        Event::Submerged => "submerged".into(),
+        Event::Surfaced => "surfaced".into(),
+        Event::Launched { .. } => "launched".into(),
         Event::Teleported => "teleported".into(),
         Event::HookAttached { side, .. } => format!("{} attached", side.name()),
         Event::HookMissed { side } => format!("{} missed", side.name()),

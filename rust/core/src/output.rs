@@ -7,6 +7,7 @@ use glam::Vec3;
 use crate::body::Exception;
 use crate::hands::Control;
 use crate::input::Side;
+use crate::lines::LineEvent;
 use crate::math::Pose;
 use crate::moves::State;
 use crate::world::{BodyId, Capsule};
@@ -117,6 +118,12 @@ pub enum Event {
     Crushed { body: BodyId },
     /// A footstep or landing can be heard within `radius`.
     Noise { position: Vec3, radius: f32 },
+    /// The eyes have gone under water.
+    Submerged,
+    /// They have come out of it.
+    Surfaced,
+    /// The jump pad with this id has launched the player.
+    Launched { pad: u64 },
     /// By the player's own arc.
     Teleported,
     /// The hook has left the hand.
@@ -131,6 +138,8 @@ pub enum Event {
     Gripped { side: Side, point: Vec3, body: BodyId },
     /// The hand has left its hold.
     LetGo { side: Side },
+    /// Something has happened between the hand and a zipline or bar, which may be gone.
+    Line { side: Side, line: BodyId, event: LineEvent },
     /// A button that game code has claimed has gone down or come up.
     ClaimedButton { side: Side, control: Control, pressed: bool },
     /// The hand has picked up `body`.

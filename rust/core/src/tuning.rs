@@ -96,6 +96,24 @@ macro_rules! with_tuning_fields {
             /// A wall that was just left can't be used again for this long.
             wall_cooldown: f32 = 0.3, 0.05, 2.0, "s";
 
+            ["Water and Wind"]
+            /// Speed through the water, with the stick pushed all the way or with hard strokes.
+            swim_speed: f32 = 2.5, 0.0, 20.0, "m/s";
+            /// How fast a swimmer who does nothing rises. At 0 they keep their depth, and below it they sink.
+            swim_buoyancy: f32 = 0.6, -5.0, 5.0, "m/s";
+            /// How far above the surface a floating player's eyes are.
+            swim_eye_height: f32 = 0.25, 0.1, 1.0, "m";
+            /// The highest edge above the surface that the stick or jump climbs out on.
+            swim_ledge_height: f32 = 0.8, 0.0, 2.0, "m";
+            /// How much of a full push each metre of one hand's stroke gives. At 0 the arms do nothing.
+            stroke_gain: f32 = 1.5, 0.0, 10.0, "/m";
+            /// The share of a slow speed that water takes each second. More makes dives shallower and swimming snappier.
+            water_drag: f32 = 2.0, 0.1, 20.0, "/s";
+            /// How fast a player in the air takes up the wind's speed. An updraught lifts from gravity divided by this.
+            wind_drag: f32 = 1.0, 0.0, 20.0, "/s";
+            /// The share of the wind's speed at which it slides a player who stands.
+            wind_drift: f32 = 0.1, 0.0, 1.0, "";
+
             ["Roomscale"]
             /// How far behind the headset the body stands.
             torso_offset: f32 = 0.2, 0.0, 0.3, "m";
@@ -109,6 +127,14 @@ macro_rules! with_tuning_fields {
             recenter_distance: f32 = 15.0, 2.0, 100.0, "m";
             /// How long the view takes to clear after a teleport, or after the head leaves a wall.
             fade_time: f32 = 0.2, 0.01, 2.0, "s";
+
+            ["Gravity"]
+            /// With `align_to_gravity`, how long the view takes to turn through a right angle. At 0 it cuts, behind a fade.
+            gravity_turn_time: f32 = 0.8, 0.0, 5.0, "s";
+            /// How fast a jump leaves a surface where there is no gravity.
+            push_off_speed: f32 = 3.0, 0.0, 20.0, "m/s";
+            /// How hard the stick pushes where there is no gravity. At 0 a player can be stranded.
+            drift_acceleration: f32 = 1.5, 0.0, 50.0, "m/s²";
 
             ["Noise"]
             /// The distance between footsteps at a slow walk. Strides lengthen with speed.
@@ -177,6 +203,18 @@ macro_rules! with_tuning_fields {
             mantle_pull: f32 = 0.2, 0.05, 1.0, "m";
             /// How fast a mantle moves the body.
             mantle_speed: f32 = 4.0, 1.0, 20.0, "m/s";
+
+            ["Ziplines and Bars"]
+            /// How near a zipline or bar a hand must pass to catch it.
+            line_reach: f32 = 0.2, 0.05, 0.5, "m";
+            /// How quickly a zipline's motor brings the player up to its speed.
+            line_motor_acceleration: f32 = 8.0, 0.5, 100.0, "m/s²";
+            /// How hard a zipline brakes before an end that stops, and above its `max_speed`.
+            line_braking: f32 = 15.0, 1.0, 200.0, "m/s²";
+            /// How high a jump off a zipline or bar lifts. At 0 it only lets go.
+            line_jump_height: f32 = 0.5, 0.0, 20.0, "m";
+            /// The share of its speed that a swing on a bar loses each second.
+            bar_damping: f32 = 0.2, 0.0, 5.0, "/s";
         }
     };
 }

@@ -12,6 +12,7 @@ mod first_import;
 mod grab;
 mod groups;
 mod hands;
+mod lines;
 mod map;
 mod mechanisms;
 mod menu;
@@ -22,6 +23,7 @@ mod settings;
 mod setup;
 mod space;
 mod support;
+mod volumes;
 
 #[allow(unsafe_code)]
 mod entry {

@@ -16,9 +16,15 @@ pub enum Kind {
     /// A loose rigid body.
     Prop,
     Socket,
+    Zipline,
+    Bar,
     Trigger,
     Checkpoint,
     KillVolume,
+    /// Drawn from both sides, and swum in.
+    Water,
+    Wind,
+    Pad,
     PlayerStart,
     RouteNode,
     Marker,
@@ -38,7 +44,7 @@ impl Kind {
 
     /// Whether its brushes block the player.
     pub fn is_solid(self) -> bool {
-        self != Self::Illusion && !self.is_volume()
+        !matches!(self, Self::Illusion | Self::Water) && !self.is_volume()
     }
 
     /// Whether its brushes are a rigid body, which the player can push aside.
@@ -49,6 +55,7 @@ impl Kind {
     /// Whether its brushes are an unseen region that notices bodies.
     pub fn is_volume(self) -> bool {
         matches!(self, Self::Trigger | Self::Checkpoint | Self::KillVolume | Self::UnknownTrigger)
+            || matches!(self, Self::Wind | Self::Pad)
     }
 }
 
@@ -135,8 +142,9 @@ impl Key {
 }
 
 pub fn built_in() -> &'static [Class] {
-    static CLASSES: LazyLock<Vec<Class>> =
-        LazyLock::new(|| [solids(), mechanisms(), volumes(), points(), lights()].concat());
+    static CLASSES: LazyLock<Vec<Class>> = LazyLock::new(|| {
+        [solids(), mechanisms(), crate::line::classes(), volumes(), crate::flow::classes(), points(), lights()].concat()
+    });
     &CLASSES
 }
 
@@ -302,7 +310,7 @@ fn points() -> Vec<Class> {
             "path_corner",
             Kind::Marker,
             Shape::small_box([192, 128, 255]),
-            "A stop of a func_platform",
+            "A stop of a func_platform, or a point of a freerun_zipline",
             corner_keys,
         ),
     ]

@@ -12,10 +12,12 @@ const PAGES = {
 	input = 2,
 	grabbing = 1,
 	grapple = 1,
+	gravity = 1,
 	levels = 1,
 	mechanisms = 1,
 	panels = 1,
-	routes = 1
+	routes = 1,
+	ziplines = 1
 }
 ## What loose statements may take for granted.
 const SURROUNDINGS = "var player: FreerunPlayer\nvar score := 0\nfunc _ready() -> void:\n"
@@ -58,6 +60,17 @@ func test_no_snippet_is_left_out():
 	assert_eq_deep(found, PAGES)
 
 
+func test_gravity_in_a_cylinder():
+	var drum = make("gravity")
+	add_box(Vector3(0, 9, 0), Vector3(40, 40, 40), drum)
+	drum.get_child(0).position.y = -9
+	player.align_to_gravity = true
+	player.teleport(Transform3D(Basis(), Vector3(5, 9, 7)))
+	await seconds(0.3)
+	assert_near(player.global_basis.y, Vector3.LEFT, 0.01)
+	assert_gt(player.linear_velocity.x, 2.0)
+
+
 func test_settings_and_bindings():
 	var shared := FreerunSettings.shared()
 	var stomp := shared.get_binding("headset", "stomp")
@@ -68,6 +81,19 @@ func test_settings_and_bindings():
 	shared.changed.disconnect(shared.changed.get_connections()[-1].callable)
 	shared.jog_in_place = false
 	shared.set_binding("headset", "stomp", stomp)
+
+
+func test_a_zipline_that_is_heard():
+	var line = make("ziplines")
+	var sound = AudioStreamPlayer3D.new()
+	sound.name = "Whirr"
+	sound.stream = AudioStreamGenerator.new()
+	line.add_child(sound)
+	await play(line)
+	line.slid.emit(player.get_hand(1), 20.0)
+	assert_eq([sound.playing, sound.pitch_scale], [true, 1.5])
+	line.slid.emit(player.get_hand(1), 0.0)
+	assert_false(sound.playing)
 
 
 func test_a_menu_tab():

@@ -2,6 +2,7 @@
 
 mod air;
 mod climb;
+mod drift;
 mod external;
 mod flight;
 mod glide;
@@ -15,9 +16,12 @@ mod script;
 mod seat;
 mod slide;
 mod stomp;
+mod stroke;
+mod swim;
 mod swing;
 mod wall_run;
 mod wall_slide;
+mod zipline;
 
 pub(crate) use self::interface::{Constraint, Driven, Notice};
 pub use self::script::ScriptOffer;
@@ -29,13 +33,16 @@ registry::register! {
     seat: seat::Seat, 1100 => Seated(9, "seated");
     external: external::External, 1000 => External(7, "external");
     mantle: mantle::Mantle, 510 => Climb;
+    zipline: zipline::Zipline, 505 => Zipline(11, "zipline");
     climb: climb::Climb, 500 => Climb(6, "climb");
     jump: jump::Jump, 400 => Airborne;
+    swim: swim::Swim, 320 => Swim(12, "swim");
     slide: slide::Slide, 310 => Slide(10, "slide");
     ground: ground::Ground, 300 => Grounded(0, "grounded");
     stomp: stomp::Stomp, 200 => Stomp(4, "stomp");
     wall_run: wall_run::WallRun, 110 => WallRun(2, "wall_run");
     wall_slide: wall_slide::WallSlide, 100 => WallSlide(3, "wall_slide");
+    drift: drift::Drift, 60 => Airborne;
     glide: glide::Glide, 50 => Glide(13, "glide");
     swing: swing::Swing, 0 => Swing(5, "swing");
     air: air::Air, -1 => Airborne(1, "airborne");

@@ -8,7 +8,7 @@ mod view;
 #[cfg(test)]
 mod wind_tests;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use self::locomotion::Locomotion;
 use self::options::MovementOptions;
@@ -29,6 +29,7 @@ use crate::tick::{Motion, Tick};
 use crate::tracking::Controls;
 use crate::tuning::Tuning;
 use crate::view::torso::Torso;
+use crate::volumes::Volumes;
 use crate::world::{BodyId, World};
 
 /// All that the player is told at the start of a tick.
@@ -46,8 +47,8 @@ pub struct Senses<'a> {
     pub hands: [HandBody; 2],
     /// In kg.
     pub mass: f32,
-    /// Against the player's up, in m/s².
-    pub gravity: f32,
+    /// At the body, in m/s².
+    pub gravity: Vec3,
     /// The share of its speed that the body loses each second, as in water.
     pub damping: f32,
     /// The tick's length in the game's seconds, which is 0 while time stands still.
@@ -65,6 +66,8 @@ pub struct Player {
     pub crouching: bool,
     /// The props in the hands.
     pub carrying: Carrying,
+    /// Water, wind and jump pads.
+    pub volumes: Volumes,
     inputs: Inputs,
     free_space: FreeSpace,
     character: Character,
@@ -90,6 +93,7 @@ struct Inputs {
     physique: Physique,
     hands: [HandBody; 2],
     mass: f32,
+    gravity: Vec3,
     damping: f32,
     dt: f32,
     real_dt: f32,
@@ -124,6 +128,7 @@ impl Player {
             abilities: Abilities::default(),
             hands: [HandBody::ABSENT; 2],
             mass: 70.0,
+            gravity: Vec3::ZERO,
             damping: 0.0,
             dt: 1.0 / 60.0,
             real_dt: 1.0 / 60.0,
@@ -132,6 +137,7 @@ impl Player {
             abilities: Abilities::default(),
             crouching: false,
             carrying: Carrying::default(),
+            volumes: Volumes::default(),
             inputs,
             free_space: FreeSpace::default(),
             character,
@@ -179,6 +185,11 @@ impl Player {
     /// Up, gravity and the velocity of what the player rides.
     pub fn frame(&self) -> &Frame {
         &self.character.frame
+    }
+
+    /// The rotation whose Y axis is up for the player. A seat may tilt the [`Self::frame`] away from it.
+    pub fn upright(&self) -> Quat {
+        self.character.alignment.rotation
     }
 
     /// The feet and their velocity, as far as this tick has got.
@@ -266,7 +277,12 @@ impl Player {
         &self.hands[side.index()]
     }
 
-    /// Whether this hand holds a wall or a ledge.
+    /// Where to draw a hand, in tracking space, in a frame that is `fraction` of the way from the last tick.
+    pub fn drawn_hand(&self, side: Side, tracked: Pose, fraction: f32) -> Pose {
+        self.locomotion.moves.zipline.drawn_hand(side, self.hand(side).drawn(tracked), fraction)
+    }
+
+    /// Whether this hand holds a wall, a ledge, a zipline or a bar.
     pub fn is_gripping(&self, side: Side) -> bool {
         self.character.arbiters[side.index()].has(User::Hold)
     }

@@ -67,7 +67,11 @@ impl FreerunPlayer {
         for (side, (grip, aim, tracked)) in Side::BOTH.into_iter().zip(hands) {
             // A hand that was blocked when the game paused must still reach the menu.
             let on_a_prop = self.grabbing.hand_pose(&self.core, side, origin, controllers);
-            let drawn = if is_running { on_a_prop.unwrap_or_else(|| self.core.hand(side).drawn(grip)) } else { grip };
+            let drawn = if is_running {
+                on_a_prop.unwrap_or_else(|| self.core.drawn_hand(side, grip, self.interpolation.fraction))
+            } else {
+                grip
+            };
             let hand = &mut self.parts.drivers[side.index()];
             hand.draw(drawn, controls.world_scale, tracked, seconds);
             if !is_running && Reason::occupies(side) {
@@ -100,7 +104,8 @@ impl FreerunPlayer {
         let place = self.core.seat().filter(|_| self.core.state() == State::Seated)?;
         let mut seat = self.seat.get().filter(|seat| seat.is_inside_tree())?;
         let in_the_seat = Pose::new(Vec3::ZERO, self.core.frame().rotation()).inverse() * self.core.origin(Vec3::ZERO);
-        Some(place.mount(seat.get_global_transform_interpolated().glam()) * in_the_seat).filter(|pose| pose.is_finite())
+        let mount = place.mount(seat.get_global_transform_interpolated().glam(), self.core.upright());
+        Some(mount * in_the_seat).filter(|pose| pose.is_finite())
     }
 
     pub(crate) fn darkness(&self) -> f32 {

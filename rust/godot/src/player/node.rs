@@ -31,6 +31,7 @@ use crate::groups;
 use crate::settings::FreerunSettings;
 use crate::space::Space;
 use crate::support::{Weak, descendant, in_editor, strings, warnings};
+use crate::volumes::NearbyVolumes;
 
 /// A signal that waits for the end of the tick.
 pub enum Announcement {
@@ -131,6 +132,7 @@ macro_rules! define_player {
             pub(super) grabbing: HeldProps,
             /// Made in the first tick, and again whenever the world or the hands change.
             pub(super) space: Option<Space>,
+            pub(super) volumes: NearbyVolumes,
             pub(super) hands_changed: bool,
             pub(super) feet: Option<FeetSensor>,
             pub(super) own_tuning: OnceCell<Gd<FreerunTuning>>,
@@ -155,6 +157,8 @@ macro_rules! define_player {
             /// The player has been given a place, by game code or by its first tick.
             pub(super) placed: bool,
             pub(super) forces_suspended: bool,
+            /// The rotation that gravity last gave the node.
+            pub(super) upright: glam::Quat,
             base: Base<RigidBody3D>,
         }
 
@@ -195,6 +199,14 @@ impl FreerunPlayer {
     /// their `hear_noise(position, radius)` called too.
     #[signal]
     fn noise_made(position: Vector3, radius: f32);
+
+    /// The eyes have gone under water.
+    #[signal]
+    fn submerged();
+
+    /// The eyes have come out of the water.
+    #[signal]
+    fn surfaced();
 
     /// The player has been teleported or has respawned.
     #[signal]
@@ -287,6 +299,8 @@ impl FreerunPlayer {
         // Unlike `process`, this signal also comes while the game is paused, when the hands must still be drawn.
         tree.connect("process_frame", &draw);
         crate::devices::watch_trackers(&self.base());
+        let volumes = NearbyVolumes::of(&self.base());
+        self.volumes = volumes;
         let mut body = self.base_mut();
         body.add_to_group(groups::PLAYERS);
         body.set_physics_process_internal(true);
@@ -312,7 +326,8 @@ impl FreerunPlayer {
         }
         if !self.placed {
             let pose = self.base().get_global_transform().glam();
-            self.core.face(pose.heading());
+            self.core.abilities = self.abilities();
+            self.core.face(pose.rotation);
             self.interpolation.jump_to(self.core.origin(pose.position));
         }
         self.reserve_shape_index();

@@ -103,6 +103,9 @@ fn emit(player: Gd<FreerunPlayer>, event: Event, node: Option<Gd<Node3D>>) {
                 tree.call_group(name!(groups::LISTENERS), name!("hear_noise"), &arguments);
             }
         }
+        Event::Submerged => signal(this, name!("submerged"), &[]),
+        Event::Surfaced => signal(this, name!("surfaced"), &[]),
+        Event::Launched { pad } => crate::volumes::tell_of_launch(pad, player.upcast()),
         Event::Teleported => signal(this, name!("teleported"), &[]),
         Event::HookFired { side } => signal(grapple(side), name!("fired"), &[]),
         Event::HookMissed { side } => signal(grapple(side), name!("missed"), &[]),
@@ -115,6 +118,7 @@ fn emit(player: Gd<FreerunPlayer>, event: Event, node: Option<Gd<Node3D>>) {
         }
         Event::Gripped { side, point, .. } => signal(hand(side), name!("gripped"), vslice![point.engine(), node]),
         Event::LetGo { side } => signal(hand(side), name!("let_go"), &[]),
+        Event::Line { side, line, event } => crate::lines::announce(line, hand(side), event),
         Event::Grabbed { side, .. } => signal(hand(side), name!("grabbed"), vslice![node]),
         Event::Dropped { side, is_put_down, .. } => {
             let (prop, at) = (Weak::to(node.as_ref()), player.bind().socket_probe(side));

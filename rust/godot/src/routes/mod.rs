@@ -4,7 +4,7 @@ mod bake;
 mod crowd;
 mod crowd_api;
 mod crowd_mesh;
-mod editor;
+pub(crate) mod editor;
 mod figure;
 pub mod from_map;
 mod graph;
@@ -17,3 +17,4 @@ mod walker;
 mod waves;
 
 pub use crowd::{FreerunCrowd, crowds_in};
+pub(crate) use editor::sketch;

@@ -20,14 +20,16 @@ const FOLDER: &str = "tests/gut";
 const REPORTER: &str = "tests/tools/gut_report.gd";
 const BATCHES: usize = 2;
 /// These run again on Godot Physics, in a project that holds only them, GUT and the addon.
-const ON_BOTH_ENGINES: [&str; 7] = [
+const ON_BOTH_ENGINES: &[&str] = &[
     "tests/gut/map/test_platform.gd",
     "tests/gut/mechanisms/test_mechanisms.gd",
     "tests/gut/mechanisms/test_worked.gd",
     "tests/gut/player/test_grabbing.gd",
+    "tests/gut/player/test_gravity.gd",
     "tests/gut/player/test_moves.gd",
     "tests/gut/player/test_neighbours.gd",
     "tests/gut/player/test_sockets.gd",
+    "tests/gut/player/test_volumes.gd",
 ];
 /// What they extend.
 const THEIR_BASES: [&str; 4] = [
@@ -109,7 +111,7 @@ fn godot_physics_project(workspace: &Workspace) -> Result<PathBuf> {
     let (root, folder) = (&workspace.root, workspace.scratch("gut-godot-physics")?);
     extension::copy_addon(root, &root.join(project::ADDON).join(extension::library_in_addon()), &folder)?;
     project::copy_folder(&root.join(gut::ADDON), &folder.join(gut::ADDON))?;
-    for file in ON_BOTH_ENGINES.into_iter().chain(THEIR_BASES).chain([REPORTER]) {
+    for file in ON_BOTH_ENGINES.iter().copied().chain(THEIR_BASES).chain([REPORTER]) {
         fs::create_dir_all(folder.join(file).with_file_name(""))?;
         fs::copy(root.join(file), folder.join(file))?;
     }

@@ -3,12 +3,14 @@
 use freerun_core::input::InputFrame;
 use freerun_core::math::Pose;
 use freerun_core::moves::State;
-use glam::Vec3;
+use freerun_sim::Down;
+use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::godot::Godot;
 use super::rapier::Rapier;
 use super::shapes::Solid;
+use super::volumes::Filled;
 
 pub trait Engine: Send {
     /// Takes effect before the next tick.
@@ -38,9 +40,16 @@ pub fn named(name: &str) -> Box<dyn Engine> {
 #[derive(Serialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
 pub enum Command {
-    /// An empty world, with the player at its origin.
+    /// An empty world, with the player at its origin. With a `tilt`, the player and gravity are turned by that, and the
+    /// player aligns to gravity.
     Begin {
         rate: u32,
+        tilt: Option<Quat>,
+    },
+    /// Everywhere, in m/s².
+    Gravity {
+        strength: f32,
+        down: Down,
     },
     Add {
         solid: Solid,
@@ -83,6 +92,10 @@ pub enum Command {
     Damp {
         damping: f32,
     },
+    /// Water, wind or a pad.
+    Fill {
+        volume: Filled,
+    },
     Turn {
         angle: f32,
     },
@@ -96,6 +109,10 @@ pub enum Command {
         upper: usize,
         lower: usize,
         point: Vec3,
+    },
+    /// A zipline or a bar.
+    Line {
+        line: super::lines::Cable,
     },
     /// A hinge about the vertical, or a slide along Z, between a body and a fixed `frame`.
     Mount {

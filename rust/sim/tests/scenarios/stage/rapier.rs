@@ -9,7 +9,7 @@ use freerun_core::output::Event;
 use freerun_core::tuning::Tuning;
 use freerun_core::world::{Anchor, BodyId, Capsule, Filter, Material, World};
 use freerun_sim::scene::{Scene, Surfaces, id_of};
-use freerun_sim::{SWORD, Simulation};
+use freerun_sim::{Down, SWORD, Simulation};
 use glam::Vec3;
 use rapier3d::prelude::{
     ColliderBuilder, GenericJoint, PrismaticJointBuilder, RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle,
@@ -18,10 +18,12 @@ use rapier3d::prelude::{
 
 use super::engine::{Answer, Arm, Command, Engine, Heard, Moving, Query, Sample};
 use super::shapes::{Kind, Solid};
+use super::volumes::Drifting;
 
 pub struct Rapier {
     sim: Simulation,
     bodies: Vec<RigidBodyHandle>,
+    volumes: Drifting,
 }
 
 impl Default for Rapier {
@@ -32,7 +34,11 @@ impl Default for Rapier {
 
 impl Rapier {
     fn at(rate: u32) -> Self {
-        Self { sim: Simulation::new(Scene::default(), Vec3::ZERO, 0.0, rate), bodies: Vec::new() }
+        Self {
+            sim: Simulation::new(Scene::default(), Vec3::ZERO, 0.0, rate),
+            bodies: Vec::new(),
+            volumes: Drifting::default(),
+        }
     }
 
     fn add(&mut self, solid: Solid) {
@@ -59,7 +65,11 @@ impl Rapier {
             is_character: solid.kind == Kind::Character,
             grab: !is_in("freerun_no_grab"),
         };
-        self.bodies.push(self.sim.scene.add(body.translation(solid.position), colliders, surfaces));
+        self.bodies.push(self.sim.scene.add(
+            body.pose(rapier3d::math::Pose::from_parts(solid.position, solid.rotation)),
+            colliders,
+            surfaces,
+        ));
     }
 
     fn number(&self, id: BodyId) -> Option<usize> {
@@ -95,12 +105,15 @@ impl Rapier {
                 let used = Heard { amount: value, ..from("used", side) };
                 return [used].into_iter().chain(pressed.then(|| from("use_pressed", side))).collect();
             }
-            Event::GrabPoint { .. } | Event::Unholstered { .. } => return Vec::new(),
+            Event::GrabPoint { .. } | Event::Unholstered { .. } | Event::Line { .. } => return Vec::new(),
             Event::Hit { side, body, point, normal, speed, mass } => {
                 let hit = Heard { point, normal, amount: speed, body: number(body), ..from("hit", side) };
                 return vec![hit.clone(), Heard { name: "struck".into(), mass, ..hit }];
             }
             Event::Haptic { side, strength, .. } => Heard { amount: strength, ..from("vibrated", side) },
+            Event::Submerged => named("submerged"),
+            Event::Surfaced => named("surfaced"),
+            Event::Launched { .. } => named("launched"),
             Event::Teleported => named("teleported"),
             Event::Warning(warning) => Heard { text: warning.to_string(), ..named("warning") },
         };
@@ -157,7 +170,15 @@ impl Engine for Rapier {
     fn send(&mut self, command: Command) {
         let sim = &mut self.sim;
         match command {
-            Command::Begin { rate } => *self = Self::at(rate),
+            Command::Begin { rate, tilt } => {
+                *self = Self::at(rate);
+                if let Some(tilt) = tilt {
+                    (self.sim.player.abilities.align_to_gravity, self.sim.down) =
+                        (true, Down::Along(tilt * Vec3::NEG_Y));
+                    self.sim.player.face(tilt);
+                }
+            }
+            Command::Gravity { strength, down } => (sim.gravity, sim.down) = (strength, down),
             Command::Add { solid } => self.add(solid),
             Command::Move { body, velocity, spin } => {
                 let body = &mut sim.scene.physics.bodies[self.bodies[body]];
@@ -180,6 +201,7 @@ impl Engine for Rapier {
                 sim.scene.set_exception(Exception { body: id_of(self.bodies[body]), hands: false, hooks: false }, on);
             }
             Command::Damp { damping } => sim.damping = damping,
+            Command::Fill { volume } => self.volumes.add(sim, volume),
             Command::Turn { angle } => sim.player.turn(angle),
             Command::Sit { body, tilts } => sim.player.set_seat(body.map(|body| {
                 let seat = id_of(self.bodies[body]);
@@ -192,6 +214,7 @@ impl Engine for Rapier {
                 let joint = SphericalJointBuilder::new().local_anchor1(a).local_anchor2(b).contacts_enabled(false);
                 physics.impulse_joints.insert(upper, lower, joint, true);
             }
+            Command::Line { line } => line.add_to(&mut sim.scene, &self.bodies),
             Command::Mount { frame, body, point, slides } => {
                 let [frame, body] = [frame, body].map(|body| self.bodies[body]);
                 let physics = &mut sim.scene.physics;
@@ -242,6 +265,7 @@ impl Engine for Rapier {
         let mut tick = |mut input: InputFrame| {
             let hands = input.hands.iter_mut().flat_map(|hand| [&mut hand.grip_pose, &mut hand.aim_pose]);
             hands.chain([&mut input.head]).flatten().for_each(|pose: &mut Pose| pose.position *= input.world_scale);
+            self.volumes.advance(&mut self.sim);
             self.sim.tick(&input);
             self.sample()
         };

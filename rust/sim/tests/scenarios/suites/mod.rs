@@ -1,5 +1,6 @@
 mod air;
 mod bad_input;
+mod bars;
 mod bends;
 mod carrying;
 mod climbing;
@@ -9,6 +10,7 @@ mod gestures;
 mod gliding;
 mod glitches;
 mod grabbing;
+mod gravity;
 mod ground;
 mod hands;
 mod holds;
@@ -25,13 +27,17 @@ mod ropes;
 mod sliding;
 mod sprinting;
 mod surfaces;
+mod swimming;
 mod switches;
 mod throws;
 mod view;
 mod walls;
 mod ways;
 mod weight;
+mod weightless;
+mod wind_and_pads;
 mod wraps;
+mod ziplines;
 
 use crate::stage::matrix::Scenario;
 
@@ -54,6 +60,8 @@ pub fn all() -> Vec<Scenario> {
         reeling::SCENARIOS,
         hands::SCENARIOS,
         climbing::SCENARIOS,
+        ziplines::SCENARIOS,
+        bars::SCENARIOS,
         ways::SCENARIOS,
         glitches::SCENARIOS,
         real_time::SCENARIOS,
@@ -69,8 +77,12 @@ pub fn all() -> Vec<Scenario> {
         joints::SCENARIOS,
         posture::SCENARIOS,
         surfaces::SCENARIOS,
+        swimming::SCENARIOS,
+        wind_and_pads::SCENARIOS,
         switches::SCENARIOS,
         bad_input::SCENARIOS,
+        gravity::SCENARIOS,
+        weightless::SCENARIOS,
     ]
     .concat()
 }
