@@ -51,10 +51,11 @@ fn glide_in(wind: Vec3) -> Vec3 {
     let mut input = InputFrame { head: Some(Pose::at(Vec3::Y * 1.65)), ..InputFrame::default() };
     input.actions.set(Action::Glide, ActionInput { pressed: true, ..ActionInput::default() });
     let (mut body, dt) = (Motion { position: Vec3::ZERO, velocity: Vec3::NEG_Z * 12.0 }, 1.0 / 90.0);
+    let gravity = Vec3::NEG_Y * 9.8;
     for _ in 0..900 {
         let (input, tuning, settings, hands) = (&input, &Tuning::DEFAULT, &Settings::DEFAULT, [HandBody::ABSENT; 2]);
         let senses =
-            Senses { input, tuning, settings, body, hands, mass: 70.0, gravity: 9.8, damping: 0.0, dt, real_dt: dt };
+            Senses { input, tuning, settings, body, hands, mass: 70.0, gravity, damping: 0.0, dt, real_dt: dt };
         player.sense(&Sky, &senses);
         player.character.wind = wind;
         player.drive(&Sky, None);
