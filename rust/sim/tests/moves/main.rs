@@ -5,5 +5,4 @@ mod arm_jump;
 mod flight;
 mod person;
 mod sliding;
-mod turned;
 mod wings;
