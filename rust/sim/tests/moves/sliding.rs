@@ -45,6 +45,25 @@ fn a_player_who_runs_by_jogging_or_by_their_arms_slides_at_that_speed() {
 }
 
 #[test]
+fn a_slide_clears_a_roof_that_is_20_cm_above_the_eyes_at_any_speed() {
+    for (drop, by_button, roof, clears) in [(0.0, true, 1.25, true), (0.9, false, 1.0, true), (0.0, true, 1.15, false)]
+    {
+        for speed in [5.0, 15.0, 35.0] {
+            let mut sim = among(&[FLOOR, [vec3(-3.0, roof, -6.0), vec3(3.0, 3.0, -3.0)]], 60);
+            let ducked = |time: f32| {
+                let input = ADULT.pose(0.0, [0.0; 2], drop * reach(time - 0.1, 0.3));
+                if by_button && time > 0.2 { pressing(input, Action::Crouch) } else { input }
+            };
+            sim.blade = None;
+            play(&mut sim, 0.45, ducked);
+            sim.launch(vec3(0.0, 0.0, -speed));
+            assert_eq!(play(&mut sim, 1.6, |_| ducked(1.0)) == [Slide], clears, "under {roof} m at {speed} m/s");
+            assert_eq!(sim.motion().position.z < -6.5, clears, "under {roof} m at {speed} m/s");
+        }
+    }
+}
+
+#[test]
 fn a_slide_that_has_run_out_needs_a_new_duck() {
     let mut sim = among(&[FLOOR], 90);
     play(&mut sim, 0.3, |_| running(ADULT, 0.0));
