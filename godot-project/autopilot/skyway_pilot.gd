@@ -28,7 +28,6 @@ func _play() -> void:
 	player.state_changed.connect(func(_from: StringName, to: StringName) -> void: _see(to))
 	(_skyway.entity("bar") as FreerunBar).gripped.connect(_see.bind("bar").unbind(1))
 	(_skyway.entity("pad") as FreerunPad).launched.connect(_see.bind("pad").unbind(1))
-	player.state_changed.connect(func(_f: StringName, t: StringName) -> void: print("%.2f %s %.2v %.2v %.2f" % [body.seconds, t, here, player.linear_velocity, player.linear_velocity.length()])) # TRACE
 	var stages: Array[Callable] = [
 		_sprint_and_leap,
 		_slide_down_the_chute,
@@ -129,7 +128,6 @@ func _glide_to_the_pool() -> void:
 	# It closes its arms when the fall from there would end in the near half of the pool.
 	while here.z + player.linear_velocity.z * _seconds_to_fall(pool.y + 2.0) > pool.z + 8.0:
 		_see("wind", player.linear_velocity.y > 5.0)
-		if Engine.get_physics_frames() % 45 == 0: print("%.1v %.1v" % [here, player.linear_velocity]) # TRACE
 		await _go_on()
 	_move_hands(SyntheticPlayer.HAND_AT_REST, 0.3)
 	await _go_until(&"swim")
@@ -146,6 +144,9 @@ func _swim_under_the_wall() -> void:
 		var depth := sluice.y + 0.2 - player.get_head_transform().origin.y
 		body.wish = towards(sluice + Vector3.FORWARD * 9.0).normalized()
 		body.facing = Vector3(0.0, clampf(depth, -1.2, 0.5), -1.0)
+		await tick()
+	body.facing = Vector3(0.0, 0.5, -1.0)
+	while player.is_underwater():
 		await tick()
 	await _go_until(&"grounded")
 

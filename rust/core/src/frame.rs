@@ -4,6 +4,9 @@ use glam::{Quat, Vec3};
 
 use crate::math::heading_of;
 
+/// The share of a vector's length that rounding may leave in the wrong direction.
+const ROUNDING: f32 = 2e-6;
+
 /// Every vector that goes in or comes out is in the world's axes. Moves ask it instead of reading `.y`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frame {
@@ -48,9 +51,10 @@ impl Frame {
         vector.dot(self.up)
     }
 
-    /// The horizontal part of a vector.
+    /// The horizontal part of a vector. That of a vertical one is zero, and not rounding that could pass for a direction.
     pub fn flat(&self, vector: Vec3) -> Vec3 {
-        vector - self.up * self.height(vector)
+        let flat = vector - self.up * self.height(vector);
+        if flat.length_squared() < ROUNDING * ROUNDING * vector.length_squared() { Vec3::ZERO } else { flat }
     }
 
     /// The vector's horizontal part, going up by `height`.
