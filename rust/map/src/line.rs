@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::classes::{Class, Key, Kind, Shape, Value};
-use crate::{Entity, Level, Problem, parse_number};
+use crate::{Entity, Level, Problem, parse_number, parse_vector};
 
 const MOST_CORNERS: usize = 256;
 /// A curve is cut into pieces of about this many metres, and no more than this many between two corners.
@@ -50,7 +50,7 @@ impl Line {
     }
 }
 
-/// The entity and the chain of its targets. The chain ends with the first that it comes back to.
+/// The entity and the chain of its targets, which ends with the first that it comes back to; or else its `travel`.
 fn corners(start: &Entity, level: &Level) -> Vec<DVec3> {
     let mut chain = vec![start];
     while chain.len() < MOST_CORNERS
@@ -64,6 +64,9 @@ fn corners(start: &Entity, level: &Level) -> Vec<DVec3> {
         }
     }
     let mut corners: Vec<_> = chain.iter().map(|corner| corner.position).collect();
+    if chain.len() == 1 {
+        corners.extend(start.value("travel", parse_vector).map(|travel| start.position + level.space.point(travel)));
+    }
     corners.dedup_by(|next, last| next.distance(*last) < SHORTEST);
     corners
 }
@@ -77,7 +80,7 @@ fn smoothed(corners: &[DVec3]) -> Vec<DVec3> {
     let is_loop = corners[0] == corners[last];
     let chord = |span: usize| (corners[span + 1] - corners[span]).normalize();
     let tangent = |corner: usize| match corner {
-        _ if corner % last != 0 => (chord(corner - 1) + chord(corner)).normalize_or_zero(),
+        _ if corner > 0 && corner < last => (chord(corner - 1) + chord(corner)).normalize_or_zero(),
         _ if is_loop => (chord(last - 1) + chord(0)).normalize_or_zero(),
         _ => chord(corner.min(last - 1)),
     };
@@ -101,6 +104,7 @@ pub(crate) fn classes() -> Vec<Class> {
     let zipline = vec![
         Key::targetname(),
         Key::new("target", Value::Target, "", "The path_corner that it runs to; a chain of them makes a curve"),
+        Key::new("travel", Value::Vector, "384 0 -64", "Where it runs to, in map units from here, if it has no target"),
         Key::new("smooth", Value::Flag, "1", "Curves through its corners"),
         number("speed", "0", "Its motor's speed, in map units a second; negative runs to the start, 0 is none"),
         number("max_speed", "800", "A faster rider is braked, in map units a second"),
@@ -132,12 +136,13 @@ pub(crate) fn check(level: &Level) -> Vec<Problem> {
                 warn(key, format!("ignored `{key}` of {class}: it must be from 0 to a million"));
             }
         }
-        // A target that names nothing has its own warning.
-        let misses = entity.targets().iter().any(|(_, name)| level.indices_named(name).is_empty());
-        if Line::of(entity, level).is_none() && !misses {
-            let (key, remedy) =
-                if entity.kind == Kind::Bar { ("length", "above 0") } else { ("target", "that is somewhere else") };
-            warn(key, format!("{class} has no length: give it a `{key}` {remedy}"));
+        if Line::of(entity, level).is_none() {
+            let (key, remedy) = if entity.kind == Kind::Bar {
+                ("length", "`length` above 0")
+            } else {
+                ("target", "`target` or `travel` that leads somewhere else")
+            };
+            warn(key, format!("{class} has no length: give it a {remedy}"));
         }
     }
     problems

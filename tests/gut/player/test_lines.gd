@@ -163,7 +163,7 @@ func test_a_ride_outlasts_hiding_a_pause_an_origin_shift_and_disabled_input():
 
 func test_the_desktop_catches_a_line_overhead_crawls_along_it_and_neither_reels_nor_grabs():
 	var line = add_level_line()
-	player.settings.left_handed = true
+	player.settings.dominant_hand = "left"
 	line.position = Vector3(0, 2.45, 1)
 	line.end = Vector3(0, 3, -20)
 	press(KEY_SHIFT)
@@ -211,17 +211,18 @@ func test_a_ride_is_replayed():
 		player.inject_input(POSES.merged({"right_grip": step[0]}))
 		await seconds(step[1])
 	player.stop_recording()
-	var end = [player.linear_velocity, told.duplicate()]
+	var end = [player.global_position, told.duplicate()]
 	assert_eq(heard("gripped").size(), 2)
 	player.free()
 	told = []
 	player = add_player()
 	await ticks(3)
 	assert_true(player.start_replay("user://lines.replay"))
-	var ends = []
-	player.replay_finished.connect(func(): ends.append(player.linear_velocity))
-	await wait_for_signal(player.replay_finished, 3.0)
-	assert_near(ends[0], end[0], 0.0001)
+	watch_signals(player)
+	for tick in 200:
+		if get_signal_emit_count(player, "replay_finished") == 0:
+			await ticks(1)
+	assert_near(player.global_position, end[0], 0.0001)
 	assert_eq(told.slice(0, end[1].size()), end[1])
 
 
@@ -250,6 +251,9 @@ func test_a_copy_has_one_mesh_and_the_look_can_be_replaced():
 	assert_eq([copy.get_child_count(), copy.get_child_count(true)], [0, 1])
 	assert_eq(copy.get_child(0, true).material_override, copy.material)
 	assert_false(bar.get_child(0, true).visible)
+	copy.get_child(0, true).free()
+	await ticks(2)
+	assert_eq(copy.get_child_count(true), 1)
 
 
 func test_a_map_has_lines_that_can_be_ridden():
@@ -269,7 +273,7 @@ func test_a_map_has_lines_that_can_be_ridden():
 
 func test_a_script_move_may_still_be_called_zipline():
 	var script = GDScript.new()
-	script.source_code = "extends FreerunMove\nfunc _wants_control():\n\treturn true"
+	script.source_code = "extends FreerunMove\nfunc _wants_control() -> bool:\n\treturn true"
 	script.reload()
 	var move = script.new()
 	move.name = "Zipline"

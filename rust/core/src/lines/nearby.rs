@@ -1,7 +1,7 @@
 //! The few lines that are near the player, with where they are and how they move.
 
 use arrayvec::ArrayVec;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::Line;
 use crate::math::Countdown;
@@ -99,6 +99,11 @@ impl Nearby {
             placed.line.clone_from(line);
             placed.is_measured = placed.watch.is_some();
             placed.body = placed.watch.get_or_insert_default().observe(id, body, tick.dt);
+            if placed.body.velocity != body.velocity {
+                // What was measured is the last step. On a turning parent the next one has turned too.
+                placed.body.velocity =
+                    Quat::from_scaled_axis(placed.body.angular_velocity * tick.dt) * placed.body.velocity;
+            }
             if is_shifted {
                 placed.body = Body { velocity, angular_velocity, ..body };
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use freerun_core::lines::{Line, Path, Style};
 use glam::{Mat3, Vec3};
 use godot::classes::Material;
+use godot::classes::node::ProcessMode;
 use godot::classes::notify::Node3DNotification;
 use godot::obj::bounds::DeclUser;
 use godot::obj::{Bounds, WithBaseField};
@@ -72,14 +73,17 @@ pub trait LineNode: WithBaseField + Inherits<Node3D> + Bounds<Declarer = DeclUse
                 self.cable().is_in_tree = false;
                 registry::publish(bodies::id_of_node(&self.to_gd().upcast()), None);
             }
-            Node3DNotification::TRANSFORM_CHANGED if self.cable().is_in_tree => {
-                if !stretch_of(&self.to_gd().upcast()).abs_diff_eq(self.cable().stretch, 1e-4) {
-                    self.publish();
-                }
-            }
+            Node3DNotification::TRANSFORM_CHANGED if self.is_stretched_anew() => self.publish(),
+            // A script may have freed the mesh, which is then made anew.
+            Node3DNotification::CHILD_ORDER_CHANGED => self.changed(),
             Node3DNotification::DISABLED | Node3DNotification::ENABLED => self.changed(),
             _ => {}
         }
+    }
+
+    /// Moving and turning need no publishing, since the players read the node's pose themselves.
+    fn is_stretched_anew(&mut self) -> bool {
+        self.cable().is_in_tree && !stretch_of(&self.to_gd().upcast()).abs_diff_eq(self.cable().stretch, 1e-4)
     }
 
     /// Takes up the node's properties at the end of the frame, however many are set before then.
@@ -138,7 +142,6 @@ fn stretch_of(node: &Gd<Node3D>) -> Mat3 {
 
 /// By its process mode. Unlike `can_process`, this is not so in a pause, through which a rider keeps hold.
 fn is_disabled(node: &Gd<Node3D>) -> bool {
-    use godot::classes::node::ProcessMode;
     let upwards = std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent());
     upwards.map(|node| node.get_process_mode()).find(|&mode| mode != ProcessMode::INHERIT)
         == Some(ProcessMode::DISABLED)

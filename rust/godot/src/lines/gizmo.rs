@@ -158,7 +158,7 @@ fn sketch(path: &Path, style: Style) -> Sketch {
     let feet: Vec<_> = path.points().iter().map(|&point| point + down).collect();
     sketch.line(path.points(), COLOR);
     sketch.line(&feet, Color { a: 0.5, ..COLOR });
-    sketch.band(path.points(), &feet, Color { a: 0.06, ..COLOR });
+    sketch.band(path.points(), &feet, Color { a: 0.025, ..COLOR });
 
     let arrows = (path.length() / ARROW_SPACING).clamp(1.0, 250.0) as u16;
     for place in (0..arrows).map(|arrow| (f32::from(arrow) + 0.5) * path.length() / f32::from(arrows)) {

@@ -186,7 +186,7 @@ impl LineNode for FreerunZipline {
             points,
             style: Style { friction, motor_speed, max_speed, stops_at_ends, ..Style::ZIPLINE },
             enabled,
-            pattern: self.show_mesh.then_some(Pattern { color: [45, 48, 56], yellow: 6 }),
+            pattern: self.show_mesh.then_some(Pattern { color: [96, 102, 114], yellow: 6 }),
             material: self.material.clone(),
         }
     }

@@ -57,7 +57,7 @@ fn a_bar_lies_across_its_angle() {
 #[test]
 fn each_mistake_has_one_warning() {
     for (class, key, value, warning) in [
-        ("freerun_zipline", "target", "", "has no length"),
+        ("freerun_zipline", "travel", "0 0 0", "has no length"),
         ("freerun_zipline", "target", "nothing", "missing target"),
         ("freerun_zipline", "target", "line", "has no length"),
         ("freerun_bar", "length", "0", "has no length"),

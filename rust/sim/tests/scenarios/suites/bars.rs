@@ -11,6 +11,9 @@ scenarios![
     a_fast_catch_never_goes_over_the_top,
     arms_that_keep_time_pump_a_swing,
     both_hands_swing_as_one,
+    a_bar_on_a_carousel_carries_and_throws_its_rider,
+    a_wall_stops_a_swing,
+    an_impulse_starts_a_swing,
 ];
 
 fn hang(s: &mut Stage, speed: f32) {
@@ -95,4 +98,38 @@ fn both_hands_swing_as_one(s: &mut Stage) {
     assert_eq!(swing.states(), [Zipline]);
     holds!(swing.largest_step(|now| now.velocity) / s.dt, < 14.0);
     near!(swing.after(0.6).most(|now| now.ground_speed()), 3.0, 0.1);
+}
+
+fn a_bar_on_a_carousel_carries_and_throws_its_rider(s: &mut Stage) {
+    let hub = vec3(OVERHEAD.x - 4.0, 8.0, OVERHEAD.z);
+    let carousel = s.add(Solid::new(Kind::Animatable, cube(0.5), hub));
+    s.string(Cable { body: Some(carousel), ..Cable::bar(OVERHEAD - hub) });
+    s.run(0.05);
+    s.set_grip(RIGHT, true);
+    s.run(0.3);
+    s.set_moving(carousel, Vec3::ZERO, Vec3::Y);
+    let ride = s.wait(1.5);
+    assert_eq!(ride.states(), [Zipline]);
+    holds!(ride.wander(|now| now.bodies[carousel].pose.to_local(now.tracked[RIGHT].position)), < 0.15);
+    near!(flat(ride.end().tracked[RIGHT].position - hub).length(), 4.0, 0.01);
+    s.set_grip(RIGHT, false);
+    near!(s.run(0.0).end().ground_speed(), 4.0, 0.08);
+}
+
+fn a_wall_stops_a_swing(s: &mut Stage) {
+    s.build([block((-3.0, -9.0, -3.0), (3.0, 9.0, -0.8))]);
+    hang(s, 5.0);
+    let swing = s.wait(1.5);
+    assert_eq!(swing.states(), [Zipline]);
+    assert_eq!(swing.heard("collided").len(), 1);
+    holds!(swing.least(|now| now.position.z), > -0.5);
+    holds!(swing.after(0.4).most(speed_at_the_bottom), < 2.0);
+    holds!(swing.end().position.z, > 0.0);
+}
+
+fn an_impulse_starts_a_swing(s: &mut Stage) {
+    hang(s, 0.0);
+    s.run(0.2);
+    s.send(Command::Impulse { impulse: Vec3::Z * 2.0 * MASS });
+    near!(s.run(0.6).most(|now| now.position.y), 2.0 * 2.0 / (2.0 * GRAVITY), 0.015);
 }
