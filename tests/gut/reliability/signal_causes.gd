@@ -186,9 +186,9 @@ func grip_and_let_go():
 func hang(name):
 	stand(Vector3(0, 3, 0))
 	var line = find(name)
-	line.global_position = Vector3(0, 5, -0.1)
-	line.set("end", Vector3(0, 0, -0.5))
-	var reach = {"left_hand": Transform3D(Basis(), Vector3(0, 2, 0))}
+	line.set("end", Vector3(0, 0, -0.2))
+	var head = Transform3D(Basis(), Vector3(0, 1.65, 0))
+	var reach = {"head": head, "left_hand": Transform3D(Basis(), Vector3(0, 2, 0))}
 	var grip = reach.merged({"left_grip": true})
 	player.inject_input(reach)
 	await ticks(3)

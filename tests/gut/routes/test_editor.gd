@@ -68,6 +68,11 @@ func test_a_handle_is_dragged_and_undone():
 	assert_lt(seen.handle_undone_miss, 0.001)
 
 
+func test_the_ends_of_a_zipline_and_a_bar_are_dragged_and_undone():
+	assert_eq(seen.end, str([Vector3(1, -2, -12), Vector3(0, -2, -12)]))
+	assert_eq(seen.length, str([4.0, 2.0]))
+
+
 func test_clicks_unlink_and_delete_and_the_route_stays_whole():
 	assert_string_contains(seen.cycle.links, "Node3>Node2")
 	assert_eq(seen.unlinked.links, seen.split.links)
