@@ -82,6 +82,7 @@ impl Move for Zipline {
     }
 
     fn offer(&mut self, _: &Tick, character: &Character) -> bool {
+        // The newest grip wins. A wall that was held before the line is let go; one that is taken later takes over.
         let has_a_wall = |(grip, side): (&Option<Grip>, Side)| {
             grip.is_none() && character.arbiters[side.index()].has(User::Hold) && character.state == State::Zipline
         };
