@@ -11,7 +11,7 @@ use freerun_core::settings::Settings;
 use freerun_core::tick::Motion;
 use freerun_core::tuning::Tuning;
 use freerun_core::world::Capsule;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, MassProperties, RigidBody, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
@@ -84,6 +84,12 @@ impl Simulation {
         simulation.player.restart(&simulation.scene, header, first);
         simulation.body_mut().set_linvel(header.start.velocity, true);
         simulation
+    }
+
+    /// Turns the player and gravity by `rotation`, before the first tick.
+    pub fn tilt(&mut self, rotation: Quat) {
+        (self.player.abilities.align_to_gravity, self.down) = (true, Down::Along(rotation * Vec3::NEG_Y));
+        self.player.face(rotation);
     }
 
     pub fn motion(&self) -> Motion {

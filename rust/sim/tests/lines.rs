@@ -125,7 +125,7 @@ fn a_ride_is_the_same_in_a_turned_world_at_any_world_scale_and_seated() {
     let ride = |turn: Quat, scale: f32, seated: bool, style: Style, end: Vec3| {
         let mut rider = Rider::new(Scene::default(), 90, scale);
         rider.sim.settings.seated = seated;
-        rider.sim.player.set_frame_rotation(turn);
+        rider.sim.tilt(turn);
         rider.throw(Vec3::ZERO, Vec3::ZERO);
         let hand = rider.hand();
         rider.sim.scene.add_line(Pose::new(hand, turn), Path::new([-end, end]).unwrap(), style);

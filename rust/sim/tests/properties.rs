@@ -167,6 +167,7 @@ proptest! {
     ) {
         let mut simulation = Simulation::new(scene(&blocks), START, 0.0, rate);
         simulation.tuning.gravity_turn_time = turn_time;
+        (simulation.player.abilities.can_slide, simulation.player.abilities.can_glide) = (true, true);
         for (tick, (input, launch)) in ticks(&moves).enumerate() {
             let (vector, kind) = fields[tick / 70 % fields.len()];
             simulation.player.abilities.align_to_gravity = kind != 0;

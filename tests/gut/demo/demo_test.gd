@@ -7,6 +7,7 @@ var player: FreerunPlayer
 
 func before_all():
 	Course.best_run_path = "user://test_course.json"
+	Skyway.best_run_path = "user://test_skyway.json"
 	game = load("res://godot-project/main.tscn").instantiate()
 	player = game.get_node("Player")
 	player.settings = FreerunSettings.new()
@@ -17,6 +18,7 @@ func before_all():
 func after_all():
 	game.free()
 	DirAccess.remove_absolute(Course.best_run_path)
+	DirAccess.remove_absolute(Skyway.best_run_path)
 
 
 func enter(mode_name: String) -> Mode:

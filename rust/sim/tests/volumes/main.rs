@@ -32,7 +32,7 @@ impl Trial {
     fn new(turn: Quat, feet: Vec3, rate: u32) -> Self {
         let mut sim = Simulation::new(Scene::default(), turn * feet, 0.0, rate);
         sim.blade = None;
-        sim.player.set_frame_rotation(turn);
+        sim.tilt(turn);
         let mut trial = Self { sim, turn, input: InputFrame::default(), states: Vec::new() };
         trial.stand(1.65, 1.0);
         trial

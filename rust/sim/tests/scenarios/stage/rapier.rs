@@ -9,7 +9,7 @@ use freerun_core::output::Event;
 use freerun_core::tuning::Tuning;
 use freerun_core::world::{Anchor, BodyId, Capsule, Filter, Material, World};
 use freerun_sim::scene::{Scene, Surfaces, id_of};
-use freerun_sim::{Down, SWORD, Simulation};
+use freerun_sim::{SWORD, Simulation};
 use glam::Vec3;
 use rapier3d::prelude::{
     ColliderBuilder, GenericJoint, PrismaticJointBuilder, RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle,
@@ -172,11 +172,7 @@ impl Engine for Rapier {
         match command {
             Command::Begin { rate, tilt } => {
                 *self = Self::at(rate);
-                if let Some(tilt) = tilt {
-                    (self.sim.player.abilities.align_to_gravity, self.sim.down) =
-                        (true, Down::Along(tilt * Vec3::NEG_Y));
-                    self.sim.player.face(tilt);
-                }
+                tilt.into_iter().for_each(|tilt| self.sim.tilt(tilt));
             }
             Command::Gravity { strength, down } => (sim.gravity, sim.down) = (strength, down),
             Command::Add { solid } => self.add(solid),

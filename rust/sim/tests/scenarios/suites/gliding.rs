@@ -16,10 +16,10 @@ scenarios![
 ];
 
 const SKY: Vec3 = vec3(0.0, 200.0, 0.0);
-const CRUISE: Vec3 = vec3(0.0, -1.97, -11.84);
+pub const CRUISE: Vec3 = vec3(0.0, -1.97, -11.84);
 
 /// Moves straight arms out to the sides, each raised by its degrees.
-fn arms(degrees: [f32; 2]) -> impl Fn(&mut InputFrame, f32) {
+pub fn arms(degrees: [f32; 2]) -> impl Fn(&mut InputFrame, f32) {
     move |input, time| {
         for (side, sign) in [(LEFT, -1.0), (RIGHT, 1.0)] {
             let (sine, cosine) = degrees[side].to_radians().sin_cos();
@@ -30,7 +30,7 @@ fn arms(degrees: [f32; 2]) -> impl Fn(&mut InputFrame, f32) {
 }
 
 /// Has the player in steady flight at `from`.
-fn cruise(s: &mut Stage, from: Vec3) {
+pub fn cruise(s: &mut Stage, from: Vec3) {
     s.switch("can_glide", true);
     s.throw(SKY, CRUISE);
     assert_eq!(s.act(0.5, arms([-5.0; 2])).end().state, Glide);

@@ -3,6 +3,7 @@ mod bad_input;
 mod bars;
 mod bends;
 mod carrying;
+mod chains;
 mod climbing;
 mod contract;
 mod crushing;
@@ -83,6 +84,7 @@ pub fn all() -> Vec<Scenario> {
         bad_input::SCENARIOS,
         gravity::SCENARIOS,
         weightless::SCENARIOS,
+        chains::SCENARIOS,
     ]
     .concat()
 }
