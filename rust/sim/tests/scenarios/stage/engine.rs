@@ -18,6 +18,10 @@ pub trait Engine: Send {
     /// One tick for each input. Its poses are at life size, as trackers give them.
     fn run(&mut self, inputs: &[InputFrame]) -> Vec<Sample>;
     fn ask(&mut self, query: Query) -> Option<Answer>;
+    /// It runs in this process.
+    fn is_quick(&self) -> bool {
+        false
+    }
     /// Stops the engine, and checks how it ended.
     fn finish(&mut self) -> Result<(), String> {
         Ok(())

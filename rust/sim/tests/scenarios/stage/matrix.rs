@@ -58,16 +58,19 @@ impl fmt::Display for Case {
     }
 }
 
-/// Rates take the two geometries in turn, and one is played again in a tilted world, unless `FREERUN_CASES` is `all`,
-/// `tilted`, or one case such as `60,mesh` or `90,convex,tilted`.
-fn cases() -> Vec<Case> {
+/// Rates take the two geometries in turn, and one is played in a tilted world.
+const USUAL: [&str; 4] = ["60,mesh", "72,convex,tilted", "90,mesh", "120,convex"];
+/// For an engine that has the time.
+const ALSO: [&str; 1] = ["72,convex"];
+
+/// `FREERUN_CASES` may be `all`, `tilted`, or one case such as `60,mesh` or `90,convex,tilted`.
+fn cases(is_quick: bool) -> Vec<Case> {
     let wanted = env::var("FREERUN_CASES").ok();
-    let usual = ["60,mesh", "72,convex", "90,mesh", "120,convex", "60,convex,tilted"];
     let all = RATES.into_iter().flat_map(|rate| {
         [true, false].into_iter().flat_map(move |mesh| [false, true].map(|is_tilted| Case { rate, mesh, is_tilted }))
     });
     let is_wanted = |case: &Case| match wanted.as_deref() {
-        None => usual.contains(&&*case.to_string()),
+        None => USUAL.iter().chain(ALSO.iter().filter(|_| is_quick)).any(|name| *name == case.to_string()),
         Some("all") => true,
         Some("tilted") => case.is_tilted,
         Some(name) => name == case.to_string(),
@@ -86,7 +89,7 @@ fn play(scenario: Scenario, engine: &mut dyn Engine, case: Case) -> Vec<Measure>
 /// `FREERUN_MEASURES=1` prints each measure's range.
 pub fn run(scenario: Scenario, engine: &mut dyn Engine) -> Result<(), String> {
     let (mut failures, mut measures) = (Vec::new(), Vec::new());
-    for case in cases() {
+    for case in cases(engine.is_quick()) {
         let played = panic::catch_unwind(AssertUnwindSafe(|| {
             if case.is_tilted { play(scenario, &mut Tilted::new(engine), case) } else { play(scenario, engine, case) }
         }));

@@ -167,6 +167,10 @@ impl Rapier {
 }
 
 impl Engine for Rapier {
+    fn is_quick(&self) -> bool {
+        true
+    }
+
     fn send(&mut self, command: Command) {
         let sim = &mut self.sim;
         match command {

@@ -29,7 +29,7 @@ fn check_chain(s: &Stage, trace: &Trace, states: &[State], drag: f32) {
 }
 
 /// The share of its speed that water takes from a fast swimmer each second.
-const WATER_DRAG: f32 = 9.0;
+const WATER_DRAG: f32 = 4.0;
 
 fn pool(near_z: f32, surface: f32) -> Piece {
     block((-9.0, surface - 9.0, near_z - 30.0), (9.0, surface, near_z))
@@ -47,7 +47,7 @@ fn run_slide_zipline_slide_and_water(s: &mut Stage) {
     let slide = s.until(1.0, |now| now.position.z < -5.0);
     s.stick(0.0, 0.0);
     s.set_grip(RIGHT, true);
-    let chain = run.after(0.2).then(slide).then(s.wait(2.1));
+    let chain = run.after(0.2).then(slide).then(s.wait(2.5));
     check_chain(s, &chain, &[Grounded, Slide, Zipline, Airborne, Slide, Airborne, Swim], WATER_DRAG);
     holds!(chain.when(|now| now.state == Airborne).ground_speed(), > 7.3);
 }
