@@ -43,6 +43,10 @@ impl Knob {
         Settings::FIELDS.iter().map(Self::Setting).chain(Tuning::FIELDS.iter().map(Self::Tuning))
     }
 
+    pub fn named(name: &str) -> Result<Self, Refusal> {
+        Self::all().find(|knob| knob.name() == name).ok_or_else(|| Refusal::Unknown(name.into()))
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Setting(field) => field.name,
@@ -65,6 +69,21 @@ impl Knob {
         }
     }
 
+    /// What one press of a key or button moves a number by. For tuning, a power of ten near a tenth of the default.
+    pub fn step(self) -> Option<f32> {
+        match self {
+            Self::Setting(Field { kind: Kind::Number(range), .. }) => Some(range.step),
+            Self::Setting(_) => None,
+            Self::Tuning(_) if self.is_count() => Some(1.0),
+            Self::Tuning(field) => {
+                let (span, usual) = (field.most - field.least, (field.get)(&Tuning::DEFAULT).abs());
+                let rough = if usual > 0.0 { (usual / 10.0).clamp(span / 1e4, span / 20.0) } else { span / 100.0 };
+                // The margin keeps an exact power of ten from rounding down.
+                Some(10_f64.powi((rough * 1.001).log10().floor() as i32) as f32)
+            }
+        }
+    }
+
     /// Whether it holds only whole numbers.
     pub fn is_count(self) -> bool {
         let Self::Tuning(field) = self else { return false };
@@ -83,7 +102,7 @@ pub struct Change {
 
 impl Change {
     pub fn new(name: &str, given: &Json) -> Result<Self, Refusal> {
-        let knob = Knob::all().find(|knob| knob.name() == name).ok_or_else(|| Refusal::Unknown(name.into()))?;
+        let knob = Knob::named(name)?;
         let (value, expected) = match (knob, knob.range()) {
             (_, Some((least, most))) => {
                 let fits =
@@ -130,6 +149,22 @@ struct Held {
     written: Value<'static>,
 }
 
+impl Held {
+    fn is_in_force(&self, values: &Values) -> bool {
+        self.target.knob.get(values) == self.written
+    }
+}
+
+/// A knob that is not at rest at the value that it had before any remote change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Altered {
+    pub name: &'static str,
+    /// Where it is, or is easing to.
+    pub target: Value<'static>,
+    /// What undoing gives back.
+    pub original: Value<'static>,
+}
+
 /// The player's consent, and the changes made under it.
 #[derive(Default)]
 pub struct Remote {
@@ -146,8 +181,10 @@ impl Remote {
     pub fn allow(&mut self, allowed: bool) {
         self.allowed = allowed;
         if !allowed {
-            self.held.retain(|held| matches!(held.target.knob, Knob::Setting(_)));
-            self.held.iter_mut().for_each(|held| held.target.value = held.original);
+            for held in &mut self.held {
+                let is_setting = matches!(held.target.knob, Knob::Setting(_));
+                held.target.value = if is_setting { held.original } else { held.written };
+            }
         }
     }
 
@@ -164,6 +201,34 @@ impl Remote {
             }
         }
         Ok(())
+    }
+
+    /// Eases one knob, or all of them, back to what it was before any remote change.
+    pub fn undo(&mut self, only: Option<Knob>) -> Result<(), Refusal> {
+        if !self.allowed {
+            return Err(Refusal::NotAllowed);
+        }
+        let is_meant = |held: &&mut Held| only.is_none_or(|knob| knob.name() == held.target.knob.name());
+        self.held.iter_mut().filter(is_meant).for_each(|held| held.target.value = held.original);
+        Ok(())
+    }
+
+    pub fn altered(&self, values: &Values) -> Vec<Altered> {
+        self.in_force(values)
+            .filter(|held| held.target.value != held.original || held.written != held.original)
+            .map(|held| Altered { name: held.target.knob.name(), target: held.target.value, original: held.original })
+            .collect()
+    }
+
+    /// The tuning as it will be once every change has eased in.
+    pub fn settled_tuning(&self, values: &Values) -> Tuning {
+        let mut tuning = values.tuning;
+        for held in self.in_force(values) {
+            if let (Knob::Tuning(field), Value::Number(number)) = (held.target.knob, held.target.value) {
+                (field.set)(&mut tuning, number);
+            }
+        }
+        tuning
     }
 
     pub fn is_easing(&self) -> bool {
@@ -185,6 +250,10 @@ impl Remote {
 
     /// The player and the game have the last word.
     fn forget_overridden(&mut self, values: &Values) {
-        self.held.retain(|held| held.target.knob.get(values) == held.written);
+        self.held.retain(|held| held.is_in_force(values));
+    }
+
+    fn in_force(&self, values: &Values) -> impl Iterator<Item = &Held> {
+        self.held.iter().filter(move |held| held.is_in_force(values))
     }
 }

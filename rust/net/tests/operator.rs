@@ -1,11 +1,12 @@
 //! The operator's server, on loopback, with plain sockets for clients.
 
+use std::fs;
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::time::Duration;
 
 use freerun_harness::wait;
-use freerun_net::operator::{Command, Limits, Server, Status};
+use freerun_net::operator::{Command, FileKind, Limits, Server, Status};
 use freerun_net::remote::Knob;
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
@@ -61,7 +62,9 @@ fn read(page: &mut WebSocket<TcpStream>) -> Value {
 #[test]
 fn every_request_needs_this_runs_token() {
     let (site, other) = (Site::start(Limits::default()), Site::start(Limits::default()));
-    for (path, headers, welcome) in [("/", "", 200), ("/live", UPGRADE, 101), ("/favicon.ico", "", 404)] {
+    for (path, headers, welcome) in
+        [("/", "", 200), ("/live", UPGRADE, 101), ("/check", "", 200), ("/favicon.ico", "", 404)]
+    {
         assert_eq!(site.get(&format!("{path}?token=TOKEN"), headers), welcome);
         for query in ["", "?token=", "?token=TOKEN0", &format!("?token={}", other.token)] {
             assert_eq!(site.get(&format!("{path}{query}"), headers), 403, "{path}{query}");
@@ -163,4 +166,31 @@ fn dropping_the_server_closes_its_pages() {
     drop(site);
     let error = std::iter::repeat_with(|| page.read()).find_map(Result::err).unwrap();
     assert!(!matches!(&error, tungstenite::Error::Io(io) if io.kind() == std::io::ErrorKind::WouldBlock), "{error}");
+}
+
+#[test]
+fn only_the_games_own_finished_files_are_downloads_and_they_need_the_token() {
+    let (site, scratch) = (Site::start(Limits::default()), tempfile::tempdir().unwrap());
+    let folder = scratch.path().join("saved");
+    fs::create_dir(&folder).unwrap();
+    let [saved, unfinished, linked] =
+        [1, 2, 3].map(|number| FileKind::Recording.file_name("2030-01-31T09:05:00", number));
+    let outside = format!("../{saved}");
+    for name in [&saved, &unfinished, &outside, "settings.json", "tuning-mine.tres"] {
+        fs::write(folder.join(name), "text").unwrap();
+    }
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(folder.join(&outside), folder.join(&linked)).unwrap();
+    site.server.offer_files(&folder, Some(&unfinished));
+
+    assert_eq!(read(&mut site.open().0)["files"], json!([{"name": saved, "kind": "recording", "bytes": 4}]));
+    assert_eq!(
+        ["?token=TOKEN", "?token=0", ""].map(|query| site.get(&format!("/files/{saved}{query}"), "")),
+        [200, 403, 403]
+    );
+    for name in [&unfinished, &linked, &outside, "settings.json", "tuning-mine.tres", ""] {
+        assert_eq!(site.get(&format!("/files/{name}?token=TOKEN"), ""), 404, "{name}");
+    }
+    fs::remove_file(folder.join(&saved)).unwrap();
+    assert_eq!(site.get(&format!("/files/{saved}?token=TOKEN"), ""), 404);
 }

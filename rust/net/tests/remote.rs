@@ -110,3 +110,33 @@ fn no_setting_shares_a_name_with_a_tuning_value() {
     let names: std::collections::BTreeSet<_> = Knob::all().map(Knob::name).collect();
     assert_eq!(names.len(), Knob::all().count());
 }
+
+#[test]
+fn undoing_needs_consent_and_reaches_tuning_from_before_it_was_withdrawn() {
+    let mut game = Game::allowing();
+    game.values.tuning.run_speed = 3.0;
+    game.ask("run_speed", json!(40)).unwrap();
+    game.run(50, 0.01);
+    assert_eq!(game.remote.settled_tuning(&game.values).run_speed, 40.0);
+    game.remote.allow(false);
+    let halfway = game.values.tuning.run_speed;
+    assert_eq!(game.remote.undo(None), Err(Refusal::NotAllowed));
+    game.run(50, 0.01);
+    assert!(game.values.tuning.run_speed == halfway && halfway > 3.0);
+    game.remote.allow(true);
+    game.remote.undo(None).unwrap();
+    game.run(400, 0.01);
+    assert_eq!((game.values.tuning.run_speed, game.remote.altered(&game.values)), (3.0, vec![]));
+}
+
+#[test]
+fn what_the_game_has_set_since_is_neither_undone_nor_saved_over() {
+    let mut game = Game::allowing();
+    game.ask("run_speed", json!(6)).unwrap();
+    game.run(400, 0.01);
+    game.values.tuning.run_speed = 9.0;
+    assert_eq!(game.remote.settled_tuning(&game.values).run_speed, 9.0);
+    game.remote.undo(None).unwrap();
+    game.run(400, 0.01);
+    assert_eq!(game.values.tuning.run_speed, 9.0);
+}

@@ -1,9 +1,12 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::Path;
+use std::time::{Duration, Instant};
 
-use freerun_net::operator::{Command, Limits, PlayerStatus, Server, Status};
+use freerun_net::operator::{Command, FileKind, Limits, PlayerStatus, QrPicture, Server, Status};
 use freerun_net::remote::Refusal;
+use godot::classes::image::Format;
 use godot::classes::notify::NodeNotification;
-use godot::classes::{DirAccess, FileAccess, Ip, ProjectSettings, ResourceSaver, SceneTree, Time};
+use godot::classes::{DirAccess, FileAccess, Image, ImageTexture, Ip, ProjectSettings, ResourceSaver, SceneTree, Time};
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -11,7 +14,8 @@ use super::remote::{FreerunRemote, Targets};
 use super::{Service, keep_running, local_player};
 use crate::support::{in_editor, refuse, warnings};
 
-const STATUS_INTERVAL: f64 = 0.05;
+/// On the real clock, so that a game in slow motion does not look offline.
+const STATUS_INTERVAL: Duration = Duration::from_millis(50);
 const NO_PLAYER: &str = "there is no player in the scene";
 
 /// Serves a web page on which someone outside the headset watches the player, and changes settings and tuning.
@@ -33,14 +37,18 @@ pub struct FreerunOperator {
     #[export(range = (0.0, 65535.0))]
     #[init(val = 8420)]
     port: i64,
-    /// Where saved tuning and recordings go, each in a new file.
+    /// Where saved tuning and recordings go, each in a new file. The page offers them as downloads.
     #[export(dir)]
     #[init(val = "user://operator".into())]
     output_folder: GString,
 
     server: Service<(GString, i64), Server>,
     seconds: f64,
-    last_shown: f64,
+    last_shown: Option<Instant>,
+    /// The name of the file that a page is having recorded.
+    recording: Option<String>,
+    /// How many pages were open when the folder was last listed. `None` once its files have changed.
+    listed_for: Option<usize>,
     base: Base<Node>,
 }
 
@@ -77,6 +85,16 @@ impl FreerunOperator {
         self.server.running.as_ref().map(|server| GString::from(&url(server))).unwrap_or_default()
     }
 
+    /// [method get_url] as a QR code with its white margin, or null while the page is not being served. It holds the
+    /// token, so show it only where you would show the URL.
+    #[func]
+    fn get_qr_code(&mut self) -> Option<Gd<ImageTexture>> {
+        self.reconfigure();
+        let QrPicture { side, pixels } = QrPicture::of(&url(self.server.running.as_ref()?))?;
+        let image = Image::create_from_data(side, side, false, Format::L8, &pixels.into())?;
+        ImageTexture::create_from_image(&image)
+    }
+
     #[func]
     fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
@@ -96,6 +114,7 @@ impl FreerunOperator {
             Ok(server) => {
                 godot_print!("Freerun operator's page: {}", url(&server));
                 self.server.running = Some(server);
+                self.listed_for = None;
                 // This puts the switch in the menu.
                 FreerunRemote::shared();
             }
@@ -115,12 +134,23 @@ impl FreerunOperator {
         self.seconds += self.base().get_process_delta_time();
         let Some(server) = &mut self.server.running else { return };
         for request in server.take_requests() {
-            let outcome = execute(request.command, &tree, &self.output_folder);
+            if matches!(request.command, Command::SaveTuning) {
+                self.listed_for = None;
+            }
+            let outcome = execute(request.command, &tree, &self.output_folder, &mut self.recording);
             request.answer(outcome);
         }
-        if server.open_pages() > 0 && self.seconds - self.last_shown >= STATUS_INTERVAL {
-            self.last_shown = self.seconds;
-            server.show(status(&tree, self.seconds));
+        // The game may end a recording too.
+        if self.recording.is_some() && !local_player(&tree).is_some_and(|player| player.bind().is_recording()) {
+            (self.recording, self.listed_for) = (None, None);
+        }
+        let pages = server.open_pages();
+        if self.listed_for.replace(pages) != Some(pages) {
+            server.offer_files(Path::new(&on_disk(&self.output_folder).to_string()), self.recording.as_deref());
+        }
+        if pages > 0 && self.last_shown.is_none_or(|shown| shown.elapsed() >= STATUS_INTERVAL) {
+            self.last_shown = Some(Instant::now());
+            server.show(status(&tree, self.seconds, self.recording.clone()));
         }
     }
 }
@@ -138,7 +168,7 @@ fn url(server: &Server) -> String {
     server.url(best.unwrap_or(Ipv4Addr::LOCALHOST).into())
 }
 
-fn status(tree: &Gd<SceneTree>, seconds: f64) -> Status {
+fn status(tree: &Gd<SceneTree>, seconds: f64, recording_file: Option<String>) -> Status {
     let player = local_player(tree).map(|node| {
         let player = node.bind();
         let (head, frame) = (player.core.head(player.feet()), player.core.frame());
@@ -149,18 +179,26 @@ fn status(tree: &Gd<SceneTree>, seconds: f64) -> Status {
             speed: node.get_linear_velocity().length(),
             heading: head.heading(),
             recording: player.is_recording(),
+            recording_file,
         }
     });
+    let values = Targets::find(tree).values();
     Status {
         title: ProjectSettings::singleton().get_setting("application/config/name").to_string(),
         seconds,
         allowed: FreerunRemote::shared().bind().get_allowed(),
         player,
-        values: Targets::find(tree).values(),
+        values,
+        altered: FreerunRemote::read(|remote| remote.altered(&values)),
     }
 }
 
-fn execute(command: Command, tree: &Gd<SceneTree>, folder: &GString) -> Result<String, String> {
+fn execute(
+    command: Command,
+    tree: &Gd<SceneTree>,
+    folder: &GString,
+    recording: &mut Option<String>,
+) -> Result<String, String> {
     let player = || local_player(tree).ok_or(NO_PLAYER);
     let unwritable = |path: &GString| format!("{} can't be written", on_disk(path));
     match command {
@@ -168,9 +206,17 @@ fn execute(command: Command, tree: &Gd<SceneTree>, folder: &GString) -> Result<S
             FreerunRemote::request(change, tree).map_err(|refusal| refusal.to_string())?;
             Ok(String::new())
         }
+        Command::Undo(only) => {
+            FreerunRemote::undo(only).map_err(|refusal| refusal.to_string())?;
+            Ok(String::new())
+        }
         Command::SaveTuning => {
-            let tuning = Targets::find(tree).tuning.ok_or(NO_PLAYER)?;
-            let path = new_file(folder, "tuning", "tres");
+            // The page shows where each value is heading, which the player's own tuning may not have reached.
+            let targets = Targets::find(tree);
+            let settled = FreerunRemote::read(|remote| remote.settled_tuning(&targets.values()));
+            let tuning = targets.tuning.ok_or(NO_PLAYER)?.duplicate_resource();
+            tuning.bind().change(|values| *values = settled);
+            let path = new_file(folder, FileKind::Tuning);
             let error = ResourceSaver::singleton().save_ex(&tuning).path(&path).done();
             if error == Error::OK { Ok(format!("Saved {}", on_disk(&path))) } else { Err(unwritable(&path)) }
         }
@@ -180,8 +226,9 @@ fn execute(command: Command, tree: &Gd<SceneTree>, folder: &GString) -> Result<S
         }
         Command::StartRecording if player()?.bind().is_recording() => Err("a recording is already running".into()),
         Command::StartRecording => {
-            let path = new_file(folder, "input", "replay");
+            let path = new_file(folder, FileKind::Recording);
             let has_started = player()?.bind_mut().start_recording(path.clone());
+            *recording = has_started.then(|| path.get_file().to_string());
             if has_started { Ok(format!("Recording to {}", on_disk(&path))) } else { Err(unwritable(&path)) }
         }
         Command::StopRecording => {
@@ -191,11 +238,11 @@ fn execute(command: Command, tree: &Gd<SceneTree>, folder: &GString) -> Result<S
     }
 }
 
-fn new_file(folder: &GString, stem: &str, extension: &str) -> GString {
+fn new_file(folder: &GString, kind: FileKind) -> GString {
     // If this fails, so does the write, which says so.
     DirAccess::make_dir_recursive_absolute(folder);
-    let time = Time::singleton().get_datetime_string_from_system().to_string().replace(':', "-");
-    let path = |number| folder.path_join(&format!("{stem}-{time}-{number}.{extension}"));
+    let time = Time::singleton().get_datetime_string_from_system().to_string();
+    let path = |number| folder.path_join(&kind.file_name(&time, number));
     (1..).map(path).find(|path| !FileAccess::file_exists(path)).unwrap_or_default()
 }
 

@@ -80,6 +80,14 @@ impl FreerunRemote {
         Self::shared().bind_mut().remote.request(change, &values)
     }
 
+    pub(super) fn undo(only: Option<Knob>) -> Result<(), Refusal> {
+        Self::shared().bind_mut().remote.undo(only)
+    }
+
+    pub(super) fn read<T>(read: impl FnOnce(&Remote) -> T) -> T {
+        read(&Self::shared().bind().remote)
+    }
+
     fn add_switches(this: &mut Gd<Self>, tree: &Gd<SceneTree>) {
         for mut menu in tree.get_nodes_in_group(name!("freerun_menus")).iter_shared() {
             let id = menu.instance_id();

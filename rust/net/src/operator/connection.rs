@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use http::{Response, StatusCode};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use http::StatusCode;
+use tokio::io::AsyncReadExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
@@ -14,19 +14,15 @@ use tokio::time::{Instant, interval, sleep, timeout};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::handshake::machine::TryParse;
-use tokio_tungstenite::tungstenite::handshake::server::{create_response, write_response};
+use tokio_tungstenite::tungstenite::handshake::server::create_response;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 use super::admission::{Denial, Route, admit};
-use super::{Command, Request, Site, protocol};
-use crate::worker::random_hex;
+use super::{Command, Request, SavedFile, Site, protocol, response};
 
-const PAGE: &str = include_str!("page/index.html");
-const STYLE: &str = include_str!("page/style.css");
-const SCRIPT: &str =
-    concat!(include_str!("page/plots.js"), include_str!("page/controls.js"), include_str!("page/main.js"));
 const MALFORMED: Denial = (StatusCode::BAD_REQUEST, "The request is malformed.");
+const TOO_MANY_PAGES: Denial = (StatusCode::SERVICE_UNAVAILABLE, "Too many pages are open. Close one of the others.");
 
 pub(super) async fn accept_all(listener: TcpListener, site: Arc<Site>) {
     let mut strangers = VecDeque::<JoinHandle<()>>::new();
@@ -51,18 +47,17 @@ pub(super) async fn accept_all(listener: TcpListener, site: Arc<Site>) {
 }
 
 async fn greet(mut stream: TcpStream, site: Arc<Site>) -> Result<(), Error> {
-    let admitted = read_request(&mut stream, site.limits.request_bytes).await;
-    let (status, reason) = match admitted.and_then(|request| Ok((admit(&request, &site.token)?, request))) {
-        Ok((Route::Page, _)) => {
-            let nonce = random_hex()?;
-            let page = PAGE.replace("{nonce}", &nonce).replace("{style}", STYLE).replace("{script}", SCRIPT);
-            let own =
-                format!("script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; connect-src 'self'; img-src data:");
-            return respond(stream, StatusCode::OK, "text/html", &own, &page).await;
-        }
-        Ok((Route::Live, request)) => match (create_response(&request), site.seats.clone().try_acquire_owned()) {
-            (Ok(response), Ok(seat)) => {
-                write_head(&mut stream, &response).await?;
+    let request = match read_request(&mut stream, site.limits.request_bytes).await {
+        Ok(request) => request,
+        Err(denial) => return response::text(stream, denial).await,
+    };
+    let denial = match admit(&request, &site.token) {
+        Ok(Route::Page) => return response::page(stream).await,
+        Ok(Route::Check) if site.seats.available_permits() == 0 => TOO_MANY_PAGES,
+        Ok(Route::Check) => return response::text(stream, (StatusCode::OK, "")).await,
+        Ok(Route::Live) => match (create_response(&request), site.seats.clone().try_acquire_owned()) {
+            (Ok(head), Ok(seat)) => {
+                response::write_head(&mut stream, &head).await?;
                 tokio::spawn(async move {
                     live(stream, &site).await;
                     drop(seat);
@@ -70,11 +65,27 @@ async fn greet(mut stream: TcpStream, site: Arc<Site>) -> Result<(), Error> {
                 return Ok(());
             }
             (Err(_), _) => MALFORMED,
-            (_, Err(_)) => (StatusCode::SERVICE_UNAVAILABLE, "Too many pages are open."),
+            (_, Err(_)) => TOO_MANY_PAGES,
         },
+        Ok(Route::Download(name)) => {
+            // The name is only ever compared with those on offer, and never becomes part of a path.
+            let file = site.files.borrow().iter().find(|file| file.name == name).and_then(SavedFile::open);
+            match (file, site.downloads.clone().try_acquire_owned()) {
+                (Some(file), Ok(turn)) => {
+                    // A long recording may take more time than a stranger is given.
+                    tokio::spawn(async move {
+                        let _ = response::download(stream, &name, file, site.limits.patience).await;
+                        drop(turn);
+                    });
+                    return Ok(());
+                }
+                (None, _) => (StatusCode::NOT_FOUND, "The game has no saved tuning or recording of that name."),
+                (_, Err(_)) => (StatusCode::SERVICE_UNAVAILABLE, "Too many downloads are under way. Try again soon."),
+            }
+        }
         Err(denial) => denial,
     };
-    respond(stream, status, "text/plain", "", reason).await
+    response::refusal(stream, &request, denial).await
 }
 
 async fn read_request(stream: &mut TcpStream, most_bytes: usize) -> Result<http::Request<()>, Denial> {
@@ -93,39 +104,6 @@ async fn read_request(stream: &mut TcpStream, most_bytes: usize) -> Result<http:
     Err((StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, "The request is too large."))
 }
 
-async fn write_head(stream: &mut TcpStream, response: &Response<()>) -> Result<(), Error> {
-    let mut head = Vec::new();
-    write_response(&mut head, response)?;
-    stream.set_nodelay(true)?;
-    Ok(stream.write_all(&head).await?)
-}
-
-async fn respond(
-    mut stream: TcpStream,
-    status: StatusCode,
-    kind: &str,
-    sources: &str,
-    body: &str,
-) -> Result<(), Error> {
-    let policy = format!("default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; {sources}");
-    let response = Response::builder()
-        .status(status)
-        .header("Content-Type", format!("{kind}; charset=utf-8"))
-        .header("Content-Length", body.len())
-        .header("Content-Security-Policy", policy.trim_end())
-        .header("Cross-Origin-Resource-Policy", "same-origin")
-        .header("X-Content-Type-Options", "nosniff")
-        .header("Referrer-Policy", "no-referrer")
-        .header("Cache-Control", "no-store")
-        .header("Connection", "close");
-    write_head(&mut stream, &response.body(())?).await?;
-    stream.write_all(body.as_bytes()).await?;
-    stream.shutdown().await?;
-    // Closing with input unread would reset the connection, and could cost the client the answer.
-    tokio::io::copy(&mut stream.take(1 << 20), &mut tokio::io::sink()).await?;
-    Ok(())
-}
-
 /// Ends when the page goes, breaks a limit or stops keeping up.
 async fn live(stream: TcpStream, site: &Site) -> Option<()> {
     let (patience, largest) = (site.limits.patience, Some(site.limits.message_bytes));
@@ -135,6 +113,10 @@ async fn live(stream: TcpStream, site: &Site) -> Option<()> {
     let mut status = site.status.clone();
     // What is in the slot may date from the last time that a page was open.
     status.mark_unchanged();
+    let mut files = site.files.clone();
+    if !files.borrow_and_update().is_empty() {
+        files.mark_changed();
+    }
     let (mut pings, mut last_heard, mut shown) = (interval(patience / 3), Instant::now(), None);
     let mut outgoing = Message::text(protocol::schema());
     loop {
@@ -146,17 +128,19 @@ async fn live(stream: TcpStream, site: &Site) -> Option<()> {
                     let latest = status.borrow_and_update().clone()?;
                     break Message::text(protocol::status(&latest, shown.replace(latest.values)));
                 }
+                Ok(()) = files.changed() => break Message::text(protocol::files(&files.borrow_and_update())),
                 Some(answer) = answered.recv() => break Message::text(answer),
                 _ = pings.tick() => break (last_heard.elapsed() < patience).then(|| Message::Ping(Default::default()))?,
                 incoming = socket.next() => {
                     last_heard = Instant::now();
                     let Message::Text(text) = incoming?.ok()? else { continue };
+                    let id = protocol::id_of(&text);
                     let queued = Command::parse(&text).and_then(|command| {
-                        let request = Request { command, answers: answers.clone() };
+                        let request = Request { command, id, answers: answers.clone() };
                         site.requests.try_send(request).map_err(|_| "the game is busy".to_owned())
                     });
                     if let Err(reason) = queued {
-                        break Message::text(protocol::answer(Err(reason)));
+                        break Message::text(protocol::answer(Err(reason), id));
                     }
                 }
             }

@@ -4,14 +4,21 @@
 
 mod admission;
 mod connection;
+mod files;
 mod protocol;
+mod qr;
+mod response;
 
 use std::io;
 use std::net::{IpAddr, SocketAddr};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use files::FileKind;
+use files::SavedFile;
 pub use protocol::{Command, PlayerStatus, Status};
+pub use qr::QrPicture;
 use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, mpsc, watch};
 
@@ -21,7 +28,7 @@ const QUEUED_REQUESTS: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Pages open at once.
+    /// Pages open at once, and downloads under way.
     pub pages: usize,
     /// Connections that have yet to show the token. A further one evicts the oldest.
     pub strangers: usize,
@@ -46,13 +53,14 @@ impl Default for Limits {
 /// A command from a page, which awaits an answer.
 pub struct Request {
     pub command: Command,
+    id: Option<u64>,
     answers: mpsc::Sender<String>,
 }
 
 impl Request {
     /// Shows the text on the page that asked. An empty success shows nothing.
     pub fn answer(self, outcome: Result<String, String>) {
-        let _ = self.answers.try_send(protocol::answer(outcome));
+        let _ = self.answers.try_send(protocol::answer(outcome, self.id));
     }
 }
 
@@ -61,6 +69,8 @@ struct Site {
     token: String,
     limits: Limits,
     seats: Arc<Semaphore>,
+    downloads: Arc<Semaphore>,
+    files: watch::Receiver<Vec<SavedFile>>,
     status: watch::Receiver<Option<Status>>,
     requests: mpsc::Sender<Request>,
 }
@@ -69,6 +79,7 @@ pub struct Server {
     address: SocketAddr,
     site: Arc<Site>,
     status: watch::Sender<Option<Status>>,
+    files: watch::Sender<Vec<SavedFile>>,
     requests: mpsc::Receiver<Request>,
     _worker: Worker,
 }
@@ -80,8 +91,17 @@ impl Server {
         let address = listener.local_addr()?;
         let (status, watcher) = watch::channel(None);
         let (asker, requests) = mpsc::channel(QUEUED_REQUESTS);
-        let seats = Arc::new(Semaphore::new(limits.pages));
-        let site = Arc::new(Site { token: random_hex()?, limits, seats, status: watcher, requests: asker });
+        let (files, offered) = watch::channel(Vec::new());
+        let [seats, downloads] = [limits.pages; 2].map(|most| Arc::new(Semaphore::new(most)));
+        let site = Arc::new(Site {
+            token: random_hex()?,
+            limits,
+            seats,
+            downloads,
+            files: offered,
+            status: watcher,
+            requests: asker,
+        });
         let served = site.clone();
         let worker = Worker::spawn("freerun-operator", async move |stop| {
             if let Ok(listener) = TcpListener::from_std(listener) {
@@ -91,7 +111,7 @@ impl Server {
                 }
             }
         })?;
-        Ok(Self { address, site, status, requests, _worker: worker })
+        Ok(Self { address, site, status, files, requests, _worker: worker })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -110,6 +130,13 @@ impl Server {
     /// A page that is behind skips to the latest.
     pub fn show(&self, status: Status) {
         self.status.send_replace(Some(status));
+    }
+
+    /// Offers the tunings and recordings now in `folder` as downloads, except for one that is still being written.
+    pub fn offer_files(&self, folder: &Path, unfinished: Option<&str>) {
+        let mut found = files::list(folder);
+        found.retain(|file| Some(file.name.as_str()) != unfinished);
+        self.files.send_if_modified(|offered| std::mem::replace(offered, found) != *offered);
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {

@@ -1,7 +1,7 @@
 //! Headless Chromium at a phone's size, driven through its DevTools socket.
 
 use std::net::{Ipv4Addr, TcpStream};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -32,7 +32,7 @@ pub struct Browser {
     /// Everything that it has said unasked.
     events: Vec<Value>,
     process: Process,
-    _profile: TempDir,
+    profile: TempDir,
 }
 
 impl Browser {
@@ -55,18 +55,40 @@ impl Browser {
         stream.set_read_timeout(Some(wait::HANG_LIMIT))?;
         let socket = tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream)?.0;
 
-        let mut browser = Self { socket, session: Value::Null, events: Vec::new(), process, _profile: profile };
-        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))?["targetId"].take();
-        browser.session =
-            browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))?["sessionId"].take();
-        for domain in ["Runtime", "Log", "Network"] {
-            browser.call(&format!("{domain}.enable"), json!({}))?;
-        }
-        browser.resize(360, 740)?;
+        let mut browser = Self { socket, session: Value::Null, events: Vec::new(), process, profile };
+        browser
+            .call("Browser.setDownloadBehavior", json!({"behavior": "allow", "downloadPath": browser.downloads()}))?;
+        browser.add_tab()?;
         Ok(browser)
     }
 
-    fn call(&mut self, method: &str, parameters: Value) -> Result<Value> {
+    /// Later calls go to the new tab, whose id this gives.
+    fn add_tab(&mut self) -> Result<Value> {
+        self.session = Value::Null;
+        let target = self.call("Target.createTarget", json!({"url": "about:blank"}))?["targetId"].take();
+        self.session =
+            self.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))?["sessionId"].take();
+        for domain in ["Runtime", "Log", "Network"] {
+            self.call(&format!("{domain}.enable"), json!({}))?;
+        }
+        self.call("Emulation.setTouchEmulationEnabled", json!({"enabled": true}))?;
+        self.call("Emulation.setFocusEmulationEnabled", json!({"enabled": true}))?;
+        self.resize(360, 740)?;
+        Ok(target)
+    }
+
+    pub fn in_another_tab(&mut self, url: &str, steps: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let first = self.session.clone();
+        let target = self.add_tab()?;
+        self.open(url)?;
+        steps(self)?;
+        self.session = Value::Null;
+        self.call("Target.closeTarget", json!({"targetId": target}))?;
+        self.session = first;
+        self.call("Page.bringToFront", json!({})).map(drop)
+    }
+
+    pub fn call(&mut self, method: &str, parameters: Value) -> Result<Value> {
         let mut request = json!({"id": 1, "method": method, "params": parameters});
         if !self.session.is_null() {
             request["sessionId"] = self.session.clone();
@@ -105,30 +127,19 @@ impl Browser {
         wait::until(condition, || self.get(condition).is_ok_and(|value| value == true));
     }
 
-    /// Clicks with the mouse, this share of the way across an element.
-    pub fn click_at(&mut self, selector: &str, across: f32) -> Result<()> {
-        self.get(&format!("$({selector:?}).scrollIntoView({{block: 'center'}})"))?;
-        let area = self.get(&format!("$({selector:?}).getBoundingClientRect().toJSON()"))?;
-        let [x, y, width, height] = ["x", "y", "width", "height"].map(|key| area[key].as_f64().unwrap_or_default());
-        for kind in ["mousePressed", "mouseReleased"] {
-            let (x, y) = (x + width * f64::from(across), y + height / 2.0);
-            self.call(
-                "Input.dispatchMouseEvent",
-                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
-            )?;
-        }
-        Ok(())
+    /// An element's text, or "" if it is not shown.
+    #[track_caller]
+    pub fn text(&mut self, selector: &str) -> String {
+        let text = self.get(&format!("$({selector:?}).checkVisibility() ? $({selector:?}).textContent : ''")).unwrap();
+        text.as_str().unwrap_or_default().into()
     }
 
-    pub fn click(&mut self, selector: &str) -> Result<()> {
-        self.click_at(selector, 0.5)
+    pub fn commands_sent(&self) -> usize {
+        self.events("Network.webSocketFrameSent").len()
     }
 
-    /// Replaces the text in a box, and leaves it.
-    pub fn type_into(&mut self, selector: &str, text: &str) -> Result<()> {
-        self.get(&format!("($({selector:?}).focus(), $({selector:?}).select())"))?;
-        self.call("Input.insertText", json!({"text": text}))?;
-        self.get(&format!("$({selector:?}).blur()")).map(drop)
+    pub fn downloads(&self) -> PathBuf {
+        self.profile.path().join("downloads")
     }
 
     /// Leaves a picture in `$FREERUN_SHOTS`.

@@ -1,103 +1,97 @@
 //! The operator's page in real Chromium, served by real Godot. Run with `cargo xtask test chromium`.
 
 mod browser;
+mod editing;
+mod files;
+mod input;
+mod outages;
+#[cfg(target_os = "linux")]
+mod qr_code;
+mod relay;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::net::SocketAddr;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use browser::Browser;
-use freerun_core::replay::Replay;
-use freerun_harness::wait;
 use freerun_headset::Game;
 use freerun_net::remote::Knob;
+use relay::Relay;
 use serde_json::json;
 
+const STAGE: &str = "res://tests/fixtures/connected/stage.gd";
 const OPERATOR: &str = "scene.get_node('Operator')";
+const SERVE: &str = "scene.press(\"Serve the operator's page\")";
 const PATIENCE: f32 = 30.0;
 
 struct Session {
     game: Game,
     page: Browser,
+    served_at: SocketAddr,
+    relay: Relay,
+    /// By way of the relay.
     url: String,
+    /// Where the game saves.
+    folder: PathBuf,
 }
 
 /// One test, since starting the two programs costs more than all the steps.
 #[test]
 #[ignore = "cargo xtask test chromium"]
 fn an_operator_watches_and_changes_a_game_from_a_phone() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let mut game = Game::headless("res://tests/fixtures/connected/stage.gd", &[])?;
-    let properties = json!({"port": 0, "output_folder": folder.path().join("new folder")});
+    let scratch = tempfile::tempdir()?;
+    let folder = scratch.path().join("new folder");
+    let mut game = Game::headless(STAGE, &[])?;
+    let properties = json!({"port": 0, "output_folder": folder});
     game.run(&format!("scene.add('res://godot-project/connected/operator.tscn', {properties})"))?;
-    game.wait_until("scene.press(\"Serve the operator's page\")", PATIENCE)?;
-    let url: String = game.get(&format!("{OPERATOR}.get_url()"))?;
-    let mut session = Session { game, page: Browser::start()?, url };
+    game.wait_until(SERVE, PATIENCE)?;
+    let printed: String = game.get(&format!("{OPERATOR}.get_url()"))?;
+    let served_at: SocketAddr = printed.split('/').nth(2).context("the URL has no host")?.parse()?;
+    let relay = Relay::to(served_at)?;
+    let url = printed.replace(&served_at.to_string(), &relay.address.to_string());
+    let mut session = Session { game, page: Browser::start()?, served_at, relay, url, folder };
 
-    session.the_token_is_needed()?;
+    session.refusals_name_their_cause()?;
     session.without_consent_it_only_watches()?;
-    session.the_slider_sets_a_hundredth()?;
-    session.values_are_live_both_ways()?;
-    session.motion_is_plotted_and_recorded(&folder.path().join("new folder"))?;
-    session.tuning_is_saved(&folder.path().join("new folder"))?;
+    session.only_a_sideways_drag_moves_a_slider()?;
+    session.buttons_keys_and_the_wheel_move_by_steps()?;
+    session.a_search_finds_the_walking_speed()?;
+    session.typed_numbers_mean_what_was_meant()?;
+    session.changes_can_be_undone()?;
+    session.the_games_values_are_live()?;
+    session.motion_is_recorded_and_every_tab_knows()?;
+    session.motion_is_plotted()?;
+    session.the_tuning_is_saved_as_it_is_shown()?;
     session.the_games_text_stays_text()?;
     session.it_fits_and_fetches_nothing()?;
+    session.an_outage_is_shown_and_loses_nothing()?;
+    session.a_restarted_game_is_told_from_a_lost_one()?;
 
-    let Session { game, mut page, url } = session;
-    assert!(game.quit()?.contains(&url), "the URL is printed");
-    page.wait_until("$('#link').textContent == 'Offline' && $('#walk').matches(':disabled')");
+    let exceptions = session.page.events("Runtime.exceptionThrown");
+    assert!(exceptions.is_empty(), "{exceptions:?}");
+    assert!(session.game.quit()?.contains(&printed), "the URL is printed");
     Ok(())
 }
 
-fn file_in(folder: &Path, extension: &str) -> PathBuf {
-    let mut files = || {
-        fs::read_dir(folder)
-            .ok()?
-            .flatten()
-            .map(|entry| entry.path())
-            .find(|path| path.extension().is_some_and(|found| found == extension))
-    };
-    wait::for_some(extension, &mut files)
-}
-
 impl Session {
-    fn the_token_is_needed(&mut self) -> Result<()> {
-        self.page.open(self.url.split('?').next().unwrap_or_default())?;
-        self.page.wait_until("document.body.textContent.includes('Open the whole URL')");
-        self.page.open(&self.url)?;
-        self.page.wait_until("$('#link').textContent == 'Live' && $('#state').textContent == 'grounded'");
-        Ok(())
-    }
-
     fn without_consent_it_only_watches(&mut self) -> Result<()> {
-        self.page.wait_until("$('#notice').textContent.includes('Watching only')");
+        self.page.wait_until("$('#notice').textContent.includes('“Allow remote changes”')");
         self.page.wait_until("['#walk', '#record', '#knob-run_speed'].every((id) => $(id).matches(':disabled'))");
         self.page.picture("operator-watching.png")?;
         // The game refuses too, whatever the page does.
-        for force in ["$('#walk').value = 200, $('#walk').dispatchEvent(new Event('input'))", "$('#record').onclick()"]
-        {
+        for force in ["$('#walk-more').onclick()", "$('#record').onclick()"] {
             self.page.get(&format!("($('#answer').textContent = '', {force})"))?;
             self.page.wait_until("$('#answer').textContent.includes('has not allowed')");
         }
         self.page.wait_until("$('#walk').value == 0");
         assert!(self.game.get::<bool>("player.settings.walk_gain == 0.0 and not player.is_recording()")?);
-        self.page.click("#answer")?;
+        self.page.tap("#answer")?;
         self.game.wait_until("scene.press('Allow remote changes')", PATIENCE)?;
         self.page.wait_until("$('#notice').hidden && $('#walk').matches(':enabled')");
         Ok(())
     }
 
-    fn the_slider_sets_a_hundredth(&mut self) -> Result<()> {
-        assert_eq!(self.page.get("[$('#walk').min, $('#walk').max]")?, json!(["-400", "400"]));
-        self.page.click_at("#walk", 0.62)?;
-        let gain = self.page.get("$('#walk').valueAsNumber")?.as_f64().unwrap_or_default() / 100.0;
-        assert!((0.9..1.1).contains(&gain), "{gain}");
-        self.game.wait_until(&format!("is_equal_approx(player.settings.walk_gain, {gain})"), PATIENCE)?;
-        self.page.wait_until(&format!("$('#walk-meaning').textContent.includes('× {:.2}')", 1.0 + gain));
-        Ok(())
-    }
-
-    fn values_are_live_both_ways(&mut self) -> Result<()> {
+    fn the_games_values_are_live(&mut self) -> Result<()> {
         let ids: Vec<_> = Knob::all().map(|knob| format!("knob-{}", knob.name())).collect();
         assert_eq!(
             self.page.get("[...document.querySelectorAll('[id^=knob-]')].map((input) => input.id)")?,
@@ -105,33 +99,10 @@ impl Session {
         );
         self.game.run("[player.tuning.set('jump_height', 2.5), player.settings.set('dominant_hand', 'left')]")?;
         self.page.wait_until("$('#knob-jump_height').value == 2.5 && $('#knob-dominant_hand').value == 'left'");
-
-        self.page.type_into("#search", "speed")?;
-        self.page.type_into("#knob-run_speed", "51")?;
-        self.page.wait_until("$('#answer').textContent.includes('from 0 to 50') && $('#knob-run_speed').value == 5");
-        self.page.picture("operator-refused.png")?;
-        self.page.click("#answer")?;
-        self.page.type_into("#knob-run_speed", "8")?;
-        self.page.type_into("#knob-speed_lines", "25")?;
-        self.page.type_into("#search", "smooth")?;
-        self.page.click("#knob-smooth_turning")?;
-        let is_set =
-            "player.tuning.run_speed == 8.0 and player.settings.speed_lines == 0.25 and player.settings.smooth_turning";
-        self.game.wait_until(is_set, PATIENCE)
+        Ok(())
     }
 
-    fn motion_is_plotted_and_recorded(&mut self, folder: &Path) -> Result<()> {
-        self.page.click("#record")?;
-        self.page.wait_until("$('#record').textContent == 'Stop'");
-        self.game.run("player.inject_input({'move': Vector2(0, 1), 'turn': Vector2(0.6, 0)})")?;
-        self.page.wait_until("$('#speed').textContent == '8.0 m/s'");
-        self.game.wait(1.5)?;
-        self.game.run("player.inject_input({})")?;
-        self.page.click("#record")?;
-        self.page.wait_until("$('#record').textContent == 'Start'");
-        let replay = Replay::parse(&fs::read(file_in(folder, "replay"))?)?;
-        assert!(replay.ticks.iter().filter(|tick| tick.input.move_stick.y == 1.0).count() > 100);
-
+    fn motion_is_plotted(&mut self) -> Result<()> {
         // Only the plotted line is this blue, and at rest it would fill only a row or two.
         for plot in ["#speed-plot", "#map-plot"] {
             let pixels =
@@ -142,17 +113,8 @@ impl Session {
             );
             self.page.wait_until(&format!("{rows}.size > 50"));
         }
-        self.page.click("#answer")?;
         self.page.get("scrollTo(0, 0)")?;
         self.page.picture("operator-phone.png")
-    }
-
-    fn tuning_is_saved(&mut self, folder: &Path) -> Result<()> {
-        self.page.click("#save")?;
-        self.page.wait_until("$('#answer').textContent.startsWith('Saved')");
-        let saved = format!("scene.load_file({})", json!(file_in(folder, "tres")));
-        assert_eq!(self.game.get::<[f32; 2]>(&format!("[{saved}.run_speed, {saved}.jump_height]"))?, [8.0, 2.5]);
-        Ok(())
     }
 
     fn the_games_text_stays_text(&mut self) -> Result<()> {
@@ -170,14 +132,14 @@ impl Session {
         }
         self.page.get("scrollTo(0, 0)")?;
         self.page.picture("operator-desktop.png")?;
+        self.page.resize(360, 740)?;
 
         let requests = self.page.events("Network.requestWillBeSent");
         let urls =
             requests.iter().filter(|event| event["documentURL"] == self.url).map(|event| &event["request"]["url"]);
-        assert_eq!(urls.filter(|url| *url != "data:,").collect::<Vec<_>>(), [&self.url]);
+        assert_eq!(urls.filter(|url| *url != "data:,").collect::<Vec<_>>(), [&self.url; 2], "one for each tab");
         let mut complaints = self.page.events("Log.entryAdded");
         complaints.retain(|event| !event["entry"]["text"].to_string().contains("403"));
-        complaints.extend(self.page.events("Runtime.exceptionThrown"));
         assert!(complaints.is_empty(), "{complaints:?}");
         Ok(())
     }

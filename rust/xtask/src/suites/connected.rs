@@ -6,13 +6,19 @@ use anyhow::{Context, Result, ensure};
 
 use super::summary::Outcome;
 use super::{Run, cargo};
-use crate::workspace;
+use crate::{headset, workspace};
 
 pub fn multiplayer(run: &Run) -> Result<Outcome> {
     with_tools(run, "multiplayer", [])
 }
 
 pub fn chromium(run: &Run) -> Result<Outcome> {
+    // The QR code is read from a virtual screen, where there can be one.
+    if cfg!(target_os = "linux")
+        && let Err(reason) = headset::require_screen()
+    {
+        return Ok(Outcome::skipped(format!("{reason:#}")));
+    }
     with_tools(run, "chromium", [find("CHROMIUM", &["chromium", "chromium-browser", "google-chrome"])])
 }
 
