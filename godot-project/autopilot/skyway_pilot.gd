@@ -2,7 +2,17 @@ extends Autopilot
 ## Runs the Skyway by the move that each sign teaches. The map's info_targets mark the edges.
 
 const MOVES: Array[String] = [
-	"sprint", "arm_jump", "slide", "zipline", "bar", "glide", "wind", "swim", "ceiling", "pad", "planet"
+	"sprint",
+	"arm_jump",
+	"slide",
+	"zipline",
+	"bar",
+	"glide",
+	"wind",
+	"swim",
+	"ceiling",
+	"pad",
+	"planet"
 ]
 ## Places of a hand from the eyes, as in SyntheticPlayer.
 const OVERHEAD := Vector3(0.0, 0.4, -0.25)

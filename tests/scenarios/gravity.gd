@@ -25,7 +25,9 @@ func set_field(strength, down):
 	if down.has("along"):
 		gravity_direction = Wire.vector(down.along).normalized()
 	else:
-		gravity_point_center = Wire.vector(down.towards if down.has("towards") else down.outward.point)
+		gravity_point_center = Wire.vector(
+			down.towards if down.has("towards") else down.outward.point
+		)
 
 
 func _physics_process(_delta):

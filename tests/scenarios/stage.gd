@@ -44,7 +44,9 @@ func _init(tilt):
 func _ready():
 	OS.add_logger(listener)
 	var space = get_world_3d().space
-	PhysicsServer3D.area_set_param(space, PhysicsServer3D.AREA_PARAM_GRAVITY_VECTOR, -player.basis.y)
+	PhysicsServer3D.area_set_param(
+		space, PhysicsServer3D.AREA_PARAM_GRAVITY_VECTOR, -player.basis.y
+	)
 	player.settings = FreerunSettings.new()
 	add_child(player)
 	listen(player, "state_changed", ["", ""])

@@ -17,7 +17,8 @@ use crate::workspace::Workspace;
 /// Those that the first release has too.
 pub const FIRST_MODES: [&str; 3] = ["gate", "course", "forest"];
 /// These lean on joints, contacts and areas, in which the engines differ, so each is played on both.
-const ON_BOTH_ENGINES: [(&str, &str); 2] = [("workshop", "workshop on Godot Physics"), ("skyway", "skyway on Godot Physics")];
+const ON_BOTH_ENGINES: [(&str, &str); 2] =
+    [("workshop", "workshop on Godot Physics"), ("skyway", "skyway on Godot Physics")];
 const LIMIT: Duration = Duration::from_secs(600);
 
 /// One game for an autopilot to win.
@@ -31,7 +32,11 @@ pub struct Game<'a> {
 pub fn run(run: &Run) -> Result<Outcome> {
     let (godot, root) = (&run.engine()?.program, &run.workspace.root);
     let other_root = on_godot_physics(run.workspace)?;
-    let games = FIRST_MODES.into_iter().chain(ON_BOTH_ENGINES.map(|(mode, _)| mode)).map(|mode| Game { name: mode, mode, root });
+    let games = FIRST_MODES.into_iter().chain(ON_BOTH_ENGINES.map(|(mode, _)| mode)).map(|mode| Game {
+        name: mode,
+        mode,
+        root,
+    });
     let again = ON_BOTH_ENGINES.map(|(mode, name)| Game { name, mode, root: &other_root });
     Ok(play_all(godot, games.chain(again), run.filter))
 }
