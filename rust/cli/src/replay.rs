@@ -44,6 +44,9 @@ struct Moment {
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let read = || anyhow::Ok(Replay::parse(&std::fs::read(&args.recording)?)?);
     let replay = read().with_context(|| format!("can't replay {}", args.recording.display()))?;
+    for warning in &replay.warnings {
+        eprintln!("warning: {}: {warning}", args.recording.display());
+    }
     let options = Options { space: Space { units_per_metre: args.units_per_metre }, ..Options::default() };
     let level = read_file(&args.level)
         .and_then(|bytes| Level::read(&bytes, &options))

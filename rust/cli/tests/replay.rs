@@ -54,3 +54,22 @@ fn a_bad_file_is_refused_with_its_cause() {
         assert!(output.status.code() == Some(1) && message.contains(cause), "{cause}: {message}");
     }
 }
+
+#[test]
+fn a_setting_out_of_range_plays_as_its_limit_with_a_warning() {
+    let in_header =
+        |gain| replay_edited(|text| text.replacen("\"walk_gain\":0.0", &format!("\"walk_gain\":{gain}"), 1));
+    let in_ticks = |height| {
+        replay_edited(|text| {
+            text.replace("{\"input", &format!("{{\"settings\":{{\"seated\":true,\"eye_height\":{height}}},\"input"))
+        })
+    };
+    for (absurd, limit, warning) in [
+        (in_header("1e38"), in_header("4"), "line 1: walk_gain"),
+        (in_ticks("1e38"), in_ticks("2.2"), "line 2: eye_height"),
+    ] {
+        let message = String::from_utf8_lossy(&absurd.stderr);
+        assert!(absurd.status.success() && message.contains(warning) && message.lines().count() == 1, "{message}");
+        assert_eq!((absurd.stdout, limit.stderr), (limit.stdout, vec![]));
+    }
+}

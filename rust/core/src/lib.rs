@@ -22,6 +22,7 @@ pub mod output;
 pub mod player;
 pub mod replay;
 pub mod settings;
+mod text;
 pub mod tick;
 pub mod tracking;
 pub mod tuning;

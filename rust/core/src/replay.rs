@@ -1,11 +1,14 @@
 //! Recorded input, as a versioned text file: one JSON header line, then one line for each tick.
 
+use std::collections::HashSet;
+
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::abilities::Abilities;
 use crate::input::InputFrame;
-use crate::settings::Settings;
+use crate::settings::{Problem, Settings};
+use crate::text::decode;
 use crate::tuning::Tuning;
 
 const FORMAT: &str = "freerun-replay";
@@ -89,6 +92,8 @@ pub struct Replay {
     pub header: Header,
     /// Every tick, in order.
     pub ticks: Vec<RecordedTick>,
+    /// The first line on which each setting had to be brought into its range, in words.
+    pub warnings: Vec<String>,
 }
 
 /// Why a file can't be replayed.
@@ -151,9 +156,12 @@ fn line(value: &impl Serialize) -> String {
 
 impl Replay {
     /// Reads a whole file. A last line that was cut short, as by a crash, is left out.
+    ///
+    /// Settings are clamped here, as a player's are when they are set. The player checks input and tuning in each tick.
     pub fn parse(bytes: &[u8]) -> Result<Self, ReplayError> {
-        let text = String::from_utf8_lossy(bytes);
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        // After a power cut, the part of a file that never reached the disk reads as zeros.
+        let text = text.trim_end().strip_suffix('\0').map_or(&*text, |text| text.trim_end_matches('\0'));
         let mut lines = (1..).zip(text.split_inclusive('\n')).filter(|(_, line)| !line.trim().is_empty());
         let damaged = |line, cause: &dyn ToString| {
             let cause = cause.to_string();
@@ -170,24 +178,36 @@ impl Replay {
         if version > VERSION {
             return Err(ReplayError::TooNew(version));
         }
-        let header: Header = serde_json::from_str(first).map_err(|error| damaged(number, &error))?;
+        let mut header: Header = serde_json::from_str(first).map_err(|error| damaged(number, &error))?;
         header.check().map_err(|cause| damaged(number, &cause))?;
 
-        let mut ticks = Vec::new();
+        let (mut ticks, mut warnings, mut warned) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut clamp = |line: usize, settings: &mut Settings| {
+            settings.clamp(|problem| {
+                if matches!(problem, Problem::Clamped { name, .. } if warned.insert(name)) {
+                    warnings.push(format!("line {line}: {problem}"));
+                }
+            });
+        };
+        clamp(number, &mut header.settings);
         for (number, line) in lines {
-            match serde_json::from_str(line.trim_end()) {
-                Ok(tick) => ticks.push(tick),
+            match serde_json::from_str::<RecordedTick>(line.trim_end()) {
+                Ok(mut tick) => {
+                    tick.settings.iter_mut().for_each(|settings| clamp(number, settings));
+                    ticks.push(tick);
+                }
                 Err(error) if error.is_eof() && !line.ends_with('\n') => break,
                 Err(error) => return Err(damaged(number, &error)),
             }
         }
-        Ok(Self { header, ticks })
+        Ok(Self { header, ticks, warnings })
     }
 }
 
 impl Header {
     fn check(&self) -> Result<(), &'static str> {
         let Start { position, velocity, upright, origin_offset, yaw, forward, ropes } = self.start;
+        let has_negative_rope = ropes.iter().flatten().any(|rope| rope.length < 0.0);
         let ropes = ropes.into_iter().flatten().flat_map(|rope| [rope.anchor, Vec3::splat(rope.length)]);
         let numbers = [yaw, forward, self.gravity, self.mass].map(|number| Vec3::X * number);
         let mut vectors = [position, velocity, origin_offset].into_iter().chain(numbers).chain(ropes);
@@ -195,6 +215,8 @@ impl Header {
             Err("tick_rate must be from 10 to 1000")
         } else if self.mass <= 0.0 {
             Err("mass must be above 0")
+        } else if has_negative_rope {
+            Err("a rope's length is negative")
         } else if !(0.99..1.01).contains(&upright.length()) {
             Err("upright is no rotation")
         } else if !vectors.all(|vector| vector.length() < LARGEST) {

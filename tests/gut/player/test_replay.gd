@@ -51,6 +51,29 @@ func test_the_first_released_format_still_plays():
 	assert_eq(states.slice(-4), [&"airborne", &"wall_run", &"airborne", &"swing"])
 
 
+func test_absurd_settings_are_clamped_and_a_tail_of_zeros_is_cut():
+	var kept = FileAccess.get_file_as_string(KEPT).split("\n")
+	var lines = [kept[0].replace('false,"eye_height":1.65', 'true,"eye_height":1e38')]
+	for tick in 20:
+		lines.append(kept[1])
+	lines[10] = (
+		'{"settings":{"seated":true,"eye_height":1e38,"walk_gain":1e38},' + kept[1].substr(1)
+	)
+	var file = FileAccess.open(PATH, FileAccess.WRITE)
+	file.store_string("\n".join(lines) + '\n{"input":{"he')
+	for word in 512:
+		file.store_64(0)
+	file.close()
+	assert_true(player.start_replay(PATH))
+	assert_engine_error("line 1: eye_height")
+	assert_engine_error("line 11: walk_gain")
+	for stretch in 2:
+		await ticks(8)
+		# From the seated 1.2 m to the tallest setting, 2.2 m.
+		assert_almost_eq(player.get_node("XROrigin3D").global_position.y, 1.0, 0.05)
+	await replay_ends()
+
+
 func test_a_missing_or_foreign_file_is_refused_with_its_cause():
 	assert_false(player.start_replay("user://nothing.replay"))
 	assert_engine_error("File not found")

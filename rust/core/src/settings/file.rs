@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value as Json};
 
+use super::jsonc;
+use crate::text::decode;
+
 const VERSION: u64 = 1;
 /// A thousand times the size of a real file.
 const LARGEST: u64 = 1 << 20;
@@ -56,8 +59,10 @@ impl SettingsFile {
     }
 
     /// A file that isn't there is empty. One from a later version is read for the keys that this one knows.
+    /// Drafts left by a save that was killed are removed.
     pub fn read(&mut self) -> Result<Map<String, Json>, FileProblem> {
         self.unread = false;
+        self.remove_abandoned_drafts();
         let parsed = match fs::metadata(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Map::new()),
             Ok(about) if about.len() > LARGEST => Err(format!("it is {} bytes long", about.len())),
@@ -73,25 +78,48 @@ impl SettingsFile {
         })
     }
 
+    fn remove_abandoned_drafts(&self) {
+        // A bare file name has an empty parent.
+        let Ok(folder) = fs::read_dir(self.path.with_file_name(".")) else { return };
+        for path in folder.flatten().map(|entry| entry.path()).filter(|path| self.is_draft(path)) {
+            let lock = fs::File::open(&path).map(|file| file.try_lock());
+            if !matches!(lock, Ok(Err(fs::TryLockError::WouldBlock))) {
+                fs::remove_file(path).ok();
+            }
+        }
+    }
+
+    fn draft(&self, process: u32) -> PathBuf {
+        beside(&self.path, &format!("{process}.tmp"))
+    }
+
+    fn is_draft(&self, path: &Path) -> bool {
+        let process = path.with_extension("").extension().and_then(|number| number.to_str()?.parse().ok());
+        process.is_some_and(|process| self.draft(process).file_name() == path.file_name())
+    }
+
     fn give_up(&mut self, cause: String) -> FileProblem {
         self.unread = true;
         FileProblem::Unreadable { path: self.path.clone(), cause }
     }
 
-    /// Replaces the file. A crash at any point leaves the old file or the new one, whole.
+    /// Replaces the file, keeping its comments. A crash at any point leaves the old file or the new one, whole.
     pub fn write(&self, saved: &Map<String, Json>) -> Result<(), FileProblem> {
         if self.unread {
             return Ok(());
         }
         let mut saved = saved.clone();
         saved.entry("version").or_insert(VERSION.into());
-        let draft = beside(&self.path, &format!("{}.tmp", std::process::id()));
+        let text = jsonc::write(&saved, &decode(&fs::read(&self.path).unwrap_or_default()));
+        let draft = self.draft(std::process::id());
         let replace = || {
             if let Some(folder) = self.path.parent() {
                 fs::create_dir_all(folder)?;
             }
             let mut file = fs::File::create(&draft)?;
-            file.write_all(format!("{:#}\n", Json::Object(saved)).as_bytes())?;
+            // Tells a second copy of the game that this draft is in use. Not every file system has locks.
+            file.try_lock().ok();
+            file.write_all(text.as_bytes())?;
             file.sync_all()?;
             drop(file);
             fs::rename(&draft, &self.path)
@@ -112,7 +140,7 @@ fn parse(bytes: &[u8]) -> Result<Map<String, Json>, String> {
     if text.trim().is_empty() {
         return Err("it is empty".into());
     }
-    let Json::Object(saved) = serde_json::from_str(&text).map_err(|error| error.to_string())? else {
+    let Json::Object(saved) = jsonc::read(&text).map_err(|error| error.to_string())? else {
         return Err("it is not a JSON object".into());
     };
     match saved.get("version") {
@@ -126,19 +154,4 @@ fn parse(bytes: &[u8]) -> Result<Map<String, Json>, String> {
 /// A number, also if someone editing the file has put it in quotes.
 pub(super) fn number_in(json: &Json) -> Option<f64> {
     json.as_f64().or_else(|| json.as_str()?.trim().parse().ok())
-}
-
-/// Reads each encoding that Notepad offers.
-fn decode(bytes: &[u8]) -> String {
-    let wide = |units: &[u8], read: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&units.as_chunks().0.iter().copied().map(read).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => match std::str::from_utf8(rest) {
-            Ok(text) => text.into(),
-            Err(_) => rest.iter().copied().map(char::from).collect(),
-        },
-    }
 }

@@ -6,6 +6,7 @@ mod bindings;
 mod controller;
 mod field;
 mod file;
+mod jsonc;
 mod optional;
 mod preset;
 mod profile;
@@ -132,6 +133,13 @@ impl Settings {
     /// The setting of this name.
     pub fn field(name: &str) -> Result<&'static Field, Problem> {
         Self::FIELDS.iter().find(|field| field.name == name).ok_or_else(|| Problem::NoSuchSetting(name.into()))
+    }
+
+    /// Brings each number into its range, and reports those that were outside it.
+    pub(crate) fn clamp(&mut self, mut report: impl FnMut(Problem)) {
+        for field in Self::FIELDS {
+            field.assign(self, (field.get)(self)).unwrap_or_else(&mut report);
+        }
     }
 
     /// The dominant hand, as a side.

@@ -101,6 +101,56 @@ fn the_first_version_loads_the_same_however_notepad_saved_it() {
 }
 
 #[test]
+fn comments_and_trailing_commas_load_the_same() {
+    let edits = [
+        ("0.85", "0.85,"),
+        ("_button\"", "_button\","),
+        ("{", "// Zoë's\n{"),
+        ("1.52,", "1.52, // \"eye_height\": 2,"),
+        ("\"seated\"", "/* at\nmy desk */ \"seated\""),
+        ("true,", "true"),
+        ("\"left\"", "'left'"),
+    ];
+    for (from, to) in edits {
+        assert!(FIRST_VERSION.contains(from));
+        assert_eq!(load(FIRST_VERSION.replacen(from, to, 1)), load(FIRST_VERSION), "{to}");
+    }
+    assert_eq!(load(r#"{"site": "a://b/*c*/,}",}"#).0.saved()["site"], "a://b/*c*/,}");
+}
+
+#[test]
+fn a_save_keeps_the_players_comments() {
+    let mut saved = saved("// Mine\n{\n  \"vignette\": 0.8, // or I feel ill\n  \"bindings\": {},\n}\n");
+    let mut profile = Profile::default();
+    profile.load(saved.file.read().unwrap(), &is_real);
+    profile.choose(field("vignette"), Value::Number(0.9)).unwrap();
+    profile.reset_bindings();
+    saved.file.write(profile.saved()).unwrap();
+    let expected = "// Mine\n{\n  \"vignette\": 0.9, // or I feel ill\n  \"version\": 1,\n}\n";
+    assert_eq!(fs::read_to_string(&saved.path).unwrap(), expected);
+
+    fs::write(&saved.path, r#"{"vignette": 0.1, "vignette": 0.2,}"#).unwrap();
+    saved.file.write(profile.saved()).unwrap();
+    assert_eq!(saved.file.read().unwrap()["vignette"], 0.9);
+}
+
+#[test]
+fn loading_removes_the_drafts_of_killed_saves_and_nothing_else() {
+    let mut saved = saved(FIRST_VERSION);
+    let kept = ["other.json.7.tmp", "settings.json.8.tmp", "settings.json.damaged-1", "settings.json.mine.tmp"];
+    let abandoned = ["settings.json.7.tmp", "settings.json.4194303.tmp"];
+    let path = |name: &str| saved.folder.path().join(name);
+    kept.iter().chain(&abandoned).for_each(|name| fs::write(path(name), "{").unwrap());
+    let being_saved = fs::File::open(path("settings.json.8.tmp")).unwrap();
+    being_saved.lock().unwrap();
+    assert_eq!(saved.file.read().unwrap()["seated"], true);
+    assert_eq!(
+        (kept.map(|name| path(name).exists()), abandoned.map(|name| path(name).exists())),
+        ([true; 4], [false; 2])
+    );
+}
+
+#[test]
 fn bad_values_are_named_and_the_rest_still_load() {
     let (profile, problems) = load(
         r#"{"walk_gain": 9, "seated": "maybe", "wall_run_style": "fly", "teleport": true, "vignette": null,
@@ -152,6 +202,7 @@ fn each_damaged_file_is_set_aside_with_its_cause() {
     let mut saved = saved("");
     let damage = [
         ("{\n\"seated\": tru}", "line 2"),
+        ("{\n\n\"eye_height\": 1,52}", "line 3"),
         ("", "it is empty"),
         ("[1]", "not a JSON object"),
         ("{\"version\": \"new\"}", "its version is \"new\""),

@@ -56,6 +56,9 @@ impl FreerunPlayer {
             Ok(replay) => replay,
             Err(error) => return self.refuse_file("replay", &path, error),
         };
+        for warning in &replay.warnings {
+            godot_warn!("{path}: {warning}");
+        }
         self.replay = ReplayMode::Idle;
         self.replay = ReplayMode::playing(replay);
         self.placed = true;
