@@ -6,7 +6,7 @@ const Arguments := preload("arguments.gd")
 const ModelArm := preload("model_arm.gd")
 const SILENCE_SECONDS := 1.0
 const NOTE_SECONDS := 3.0
-const LONGEST_NOTE := 70
+const LONGEST_NOTE := 84
 
 ## The gateway's `--topic`.
 @export var topic := "freerun/arm"
@@ -29,6 +29,7 @@ func _ready() -> void:
 		_mqtt.enabled = true
 	_mqtt.subscribe(topic + "/pose")
 	_mqtt.subscribe(topic + "/refused")
+	_mqtt.subscribe(topic + "/message")
 
 
 func _process(delta: float) -> void:
@@ -61,6 +62,9 @@ func _on_message_received(from: String, payload: PackedByteArray, retained: bool
 		_show_pose(news)
 	elif from == topic + "/refused":
 		_show_note("Refused: %s" % [news.get("reason", "")])
+	elif from == topic + "/message" and not is_same(news.get("level"), "info"):
+		var words := [news.get("code"), news.get("text")].filter(_is_text)
+		_show_note("Arm: " + " ".join(words))
 
 
 func _show_pose(pose: Dictionary) -> void:
@@ -76,6 +80,10 @@ func _show_pose(pose: Dictionary) -> void:
 
 func _is_coordinate(value: Variant) -> bool:
 	return value is float and absf(value) < 2.0
+
+
+func _is_text(value: Variant) -> bool:
+	return value is String
 
 
 func _show_note(text: String) -> void:

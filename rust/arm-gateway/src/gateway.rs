@@ -7,14 +7,16 @@ use anyhow::{Result, bail};
 use freerun_net::mqtt::{Client, Event, Message, Options, QoS};
 use serde_json::{Value, json};
 
-use crate::arm::Arm;
+use crate::arm::News;
+use crate::delivery::{Delivery, Outcome};
 use crate::guard::Guard;
+use crate::notice::Notice;
 use crate::script::Action;
 
 const TICK: Duration = Duration::from_millis(10);
 
 pub struct Gateway {
-    pub arm: Box<dyn Arm>,
+    pub delivery: Delivery,
     pub guard: Guard,
     pub dry_run: bool,
     /// What the topics start with.
@@ -28,14 +30,7 @@ impl Gateway {
         client.subscribe(&jog)?;
         let (mut is_connected, mut had_pose) = (false, false);
         loop {
-            for (report, at) in self.arm.reports() {
-                self.guard.observe(report, at);
-                let pose = json!({
-                    "position": report.position, "rotation": report.rotation, "closed": report.closed,
-                    "ready": report.ready, "dry_run": self.dry_run,
-                });
-                self.tell(&client, "pose", &pose);
-            }
+            self.hear_arm(&client);
             let has_pose = self.guard.report(Instant::now()).is_some();
             if std::mem::replace(&mut had_pose, has_pose) && !has_pose {
                 println!("The arm has stopped reporting.");
@@ -49,7 +44,7 @@ impl Gateway {
                     Event::Dropped(count) => eprintln!("Dropped {count} messages, which came too fast."),
                     Event::Disconnected(reason) => {
                         if std::mem::take(&mut is_connected) {
-                            self.send(Action::Stop).unwrap_or_else(|problem| eprintln!("{problem}"));
+                            self.delivery.send(Action::Stop, Instant::now());
                         }
                         eprintln!("No link to the broker: {reason}");
                     }
@@ -60,17 +55,48 @@ impl Gateway {
     }
 
     fn obey(&mut self, client: &Client, message: &Message) {
-        let checked = self.guard.check(message, Instant::now()).map_err(|refusal| refusal.to_string());
-        if let Err(reason) = checked.and_then(|action| self.send(action)) {
-            println!("Refused: {reason}");
-            self.tell(client, "refused", &json!({"reason": reason}));
+        match self.guard.check(message, Instant::now()) {
+            Ok(action) => self.delivery.send(action, Instant::now()),
+            Err(refusal) => self.refuse(client, &refusal.to_string()),
+        }
+        self.hear_arm(client);
+    }
+
+    fn hear_arm(&mut self, client: &Client) {
+        for news in self.delivery.poll(Instant::now()) {
+            match news {
+                News::Report(report, at) => {
+                    self.guard.observe(report, at);
+                    let pose = json!({
+                        "position": report.position, "rotation": report.rotation, "closed": report.closed,
+                        "ready": report.ready, "dry_run": self.dry_run,
+                    });
+                    self.tell(client, "pose", &pose);
+                }
+                News::Notice(Notice::ReadOnly(remark) | Notice::Other(remark)) => {
+                    let remark = json!(remark);
+                    println!("The arm says: {remark}");
+                    self.tell(client, "message", &remark);
+                }
+                News::Notice(Notice::Started(_)) | News::Connected | News::Disconnected => {}
+            }
+        }
+        for outcome in self.delivery.take_outcomes() {
+            match outcome {
+                Outcome::Taken(action) if self.dry_run => print!("Would send:\n{}", action.script()),
+                Outcome::Taken(action) => print!("Sent:\n{}", action.script()),
+                Outcome::Moot(action) => print!("Not confirmed, but the arm is as asked:\n{}", action.script()),
+                Outcome::Dropped(Action::Stop, cause) => {
+                    self.refuse(client, &format!("the stop will be sent again: {cause}"));
+                }
+                Outcome::Dropped(_, cause) => self.refuse(client, &cause.to_string()),
+            }
         }
     }
 
-    fn send(&mut self, action: Action) -> Result<(), String> {
-        self.arm.perform(action).map_err(|error| format!("the arm can't be reached: {error}"))?;
-        print!("{}:\n{}", if self.dry_run { "Would send" } else { "Sent" }, action.script());
-        Ok(())
+    fn refuse(&self, client: &Client, reason: &str) {
+        println!("Refused: {reason}");
+        self.tell(client, "refused", &json!({"reason": reason}));
     }
 
     fn tell(&self, client: &Client, topic: &str, news: &Value) {

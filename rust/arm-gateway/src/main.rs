@@ -3,8 +3,10 @@
 
 mod arm;
 mod command;
+mod delivery;
 mod gateway;
 mod guard;
+mod notice;
 mod report;
 mod script;
 
@@ -19,8 +21,12 @@ use freerun_net::mqtt::{self, Options, Security};
 use glam::DVec3;
 
 use crate::arm::{Arm, Controller, DryRun};
+use crate::delivery::Delivery;
 use crate::gateway::Gateway;
 use crate::guard::{ACCELERATIONS, Guard, Limits, SPEEDS};
+
+/// The primary interface, and the secondary one, which sends no error messages.
+const ARM_PORTS: [u16; 2] = [30001, 30002];
 
 /// Checks jog commands from MQTT and sends them to a Universal Robots UR3e.
 ///
@@ -31,8 +37,9 @@ struct Args {
     /// The arm's IP address. Without it this is a dry run, which only prints what it would send
     #[arg(long, value_name = "ADDRESS")]
     arm: Option<IpAddr>,
-    #[arg(long, value_name = "PORT", default_value_t = 30002, requires = "arm")]
-    arm_port: u16,
+    /// [default: 30001, or failing that 30002, on which the arm sends no error messages]
+    #[arg(long, value_name = "PORT", requires = "arm")]
+    arm_port: Option<u16>,
     /// The box that the tool must stay in: two opposite corners, in metres, in the frame of the base
     #[arg(long, value_name = "X,Y,Z,X,Y,Z", default_value = "0.2,-0.2,0.1,0.4,0.2,0.4", allow_hyphen_values = true,
           value_parser = corners)]
@@ -54,9 +61,16 @@ struct Args {
     /// Use TLS, trusting the public authorities, or only those in this PEM file
     #[arg(long, value_name = "FILE")]
     tls: Option<Option<PathBuf>>,
-    /// Commands come on TOPIC/jog; news goes to TOPIC/pose and TOPIC/refused
+    /// Commands come on TOPIC/jog; news goes to TOPIC/pose, TOPIC/refused and TOPIC/message
     #[arg(long, default_value = "freerun/arm")]
     topic: String,
+}
+
+impl Args {
+    fn arm_addresses(&self) -> Option<Vec<SocketAddr>> {
+        let ports = self.arm_port.map_or(ARM_PORTS.into(), |port| vec![port]);
+        self.arm.map(|address| ports.into_iter().map(|port| SocketAddr::new(address, port)).collect())
+    }
 }
 
 fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64> + Clone {
@@ -77,6 +91,7 @@ fn corners(text: &str) -> Result<[DVec3; 2]> {
 fn main() -> Result<()> {
     let args = Args::parse();
     mqtt::check_topic(&args.topic)?;
+    let addresses = args.arm_addresses();
     let security = match &args.tls {
         None => Security::Plain,
         Some(None) => Security::PublicTls,
@@ -94,15 +109,15 @@ fn main() -> Result<()> {
         ..Options::default()
     };
     let [least, most] = args.workspace;
-    let arm: Box<dyn Arm> = match args.arm {
-        Some(address) => Box::new(Controller::connect(SocketAddr::new(address, args.arm_port))),
+    let arm: Box<dyn Arm> = match addresses {
+        Some(addresses) => Box::new(Controller::connect(addresses)),
         None => {
             println!("Dry run: nothing is sent to any arm.");
             Box::new(DryRun::new(least.midpoint(most)))
         }
     };
     let guard = Guard::new(Limits { least, most, speed: args.speed, acceleration: args.acceleration });
-    Gateway { arm, guard, dry_run: args.arm.is_none(), prefix: args.topic }.run(&broker)
+    Gateway { delivery: Delivery::new(arm), guard, dry_run: args.arm.is_none(), prefix: args.topic }.run(&broker)
 }
 
 #[cfg(test)]
@@ -110,9 +125,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn by_default_there_is_no_arm_and_the_port_is_30002() {
-        let args = Args::try_parse_from(["gateway"]).unwrap();
-        assert_eq!((args.arm, args.arm_port), (None, 30002));
+    fn by_default_there_is_no_arm_and_the_primary_port_comes_before_the_secondary() {
+        let ports = |line: &str| {
+            let addresses = Args::try_parse_from(line.split(' ')).unwrap().arm_addresses();
+            addresses.map(|addresses| addresses.iter().map(SocketAddr::port).collect::<Vec<_>>())
+        };
+        assert_eq!(ports("gateway"), None);
+        assert_eq!(ports("gateway --arm 127.0.0.1"), Some(vec![30001, 30002]));
+        assert_eq!(ports("gateway --arm 127.0.0.1 --arm-port 30002"), Some(vec![30002]));
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! What the controller reports of itself on port 30002, ten times a second.
+//! What the controller reports of itself, ten times a second.
 //!
 //! The stream is messages, and a state message is packages. Both start with a big-endian length, which counts itself,
 //! and a type byte.
@@ -7,15 +7,19 @@ use std::io::{self, Read};
 
 use glam::DVec3;
 
+use crate::notice::{Notice, safety_stop};
 use crate::script::GRIPPER_OUTPUT;
 
 const HEADER: usize = 5;
 const LONGEST_MESSAGE: usize = 1 << 20;
 const ROBOT_STATE: u8 = 16;
+const ROBOT_MESSAGE: u8 = 20;
 const MODE_DATA: u8 = 0;
 const MASTERBOARD_DATA: u8 = 3;
 const CARTESIAN_INFO: u8 = 4;
 const MODE_RUNNING: u8 = 7;
+/// Within the masterboard's data.
+const SAFETY_MODE_OFFSET: usize = 60;
 const FIRST_TOOL_OUTPUT_BIT: u8 = 16;
 /// No position in metres, and no angle in radians, comes near this.
 const ABSURD: f64 = 10.0;
@@ -31,8 +35,14 @@ pub struct Report {
     pub closed: bool,
 }
 
-impl Report {
-    /// The next report, passing over other messages. An error means that the stream can't be trusted any more.
+#[derive(Debug, PartialEq)]
+pub enum Packet {
+    Report(Report),
+    Notice(Notice),
+}
+
+impl Packet {
+    /// The next one, passing over other messages. An error means that the stream can't be trusted any more.
     pub fn read(stream: &mut impl Read) -> io::Result<Self> {
         let invalid = || io::Error::new(io::ErrorKind::InvalidData, "it sent something that is not a robot's state");
         loop {
@@ -42,21 +52,30 @@ impl Report {
             let mut body = vec![0; length];
             stream.read_exact(&mut body)?;
             if kind == ROBOT_STATE {
-                return Self::parse(&body).ok_or_else(invalid);
+                return Report::parse(&body).map(Self::Report).ok_or_else(invalid);
+            } else if kind == ROBOT_MESSAGE
+                && let Some(notice) = Notice::parse(&body)
+            {
+                return Ok(Self::Notice(notice));
             }
         }
     }
+}
 
+impl Report {
     fn parse(message: &[u8]) -> Option<Self> {
         // After a timestamp and two flags about simulation.
         let [powered, emergency, protective, running, paused, mode] =
             *package(message, MODE_DATA)?.get(10..)?.first_chunk()?;
-        let outputs = u32::from_be_bytes(*package(message, MASTERBOARD_DATA)?.get(4..)?.first_chunk()?);
+        let board = package(message, MASTERBOARD_DATA)?;
+        let outputs = u32::from_be_bytes(*board.get(4..)?.first_chunk()?);
+        // A safeguard stop has no flag of its own.
+        let is_held = board.get(SAFETY_MODE_OFFSET).copied().and_then(safety_stop).is_some();
         let pose = package(message, CARTESIAN_INFO)?.as_chunks().0.first_chunk::<6>()?.map(f64::from_be_bytes);
         pose.iter().all(|number| number.abs() < ABSURD).then(|| Self {
             position: DVec3::from_slice(&pose[..3]),
             rotation: DVec3::from_slice(&pose[3..]),
-            ready: powered != 0 && emergency == 0 && protective == 0 && mode == MODE_RUNNING,
+            ready: powered != 0 && emergency == 0 && protective == 0 && !is_held && mode == MODE_RUNNING,
             program_running: running != 0 || paused != 0,
             closed: outputs >> (FIRST_TOOL_OUTPUT_BIT + GRIPPER_OUTPUT) & 1 == 1,
         })
@@ -98,11 +117,16 @@ mod tests {
         )
     }
 
+    fn read(mut bytes: &[u8]) -> io::Result<Report> {
+        let Packet::Report(report) = Packet::read(&mut bytes)? else { panic!("it is no report") };
+        Ok(report)
+    }
+
     const IDLE: [u8; 6] = [1, 0, 0, 0, 0, 7];
 
     #[test]
     fn unknown_messages_and_packages_are_passed_over() {
-        let report = Report::read(&mut &[framed(20, b"version"), state(IDLE, 0.1)].concat()[..]).unwrap();
+        let report = read(&[framed(20, b"version"), state(IDLE, 0.1)].concat()).unwrap();
         assert_eq!((report.position, report.rotation), (DVec3::new(0.1, 0.2, 0.3), DVec3::Y * 3.0));
         assert!(report.ready && report.closed && !report.program_running);
     }
@@ -110,7 +134,7 @@ mod tests {
     #[test]
     fn an_arm_that_is_off_stopped_or_braked_is_not_ready() {
         for flags in [[0, 0, 0, 0, 0, 7], [1, 1, 0, 0, 0, 7], [1, 0, 1, 0, 0, 7], [1, 0, 0, 0, 0, 5]] {
-            assert!(!Report::read(&mut &state(flags, 0.1)[..]).unwrap().ready, "{flags:?}");
+            assert!(!read(&state(flags, 0.1)).unwrap().ready, "{flags:?}");
         }
     }
 
@@ -119,7 +143,7 @@ mod tests {
         let good = state(IDLE, 0.1);
         let cut = (5..good.len()).map(|length| framed(16, &good[5..length]));
         for bytes in cut.chain([state(IDLE, f64::NAN), state(IDLE, 1e9), vec![0; 9], b"HTTP/1.1 400".to_vec()]) {
-            assert_eq!(Report::read(&mut &bytes[..]).unwrap_err().kind(), io::ErrorKind::InvalidData);
+            assert_eq!(read(&bytes).unwrap_err().kind(), io::ErrorKind::InvalidData);
         }
     }
 }

@@ -23,6 +23,11 @@ pub enum Action {
 }
 
 impl Action {
+    /// The program's name, by which the controller says that it has started.
+    pub fn program(self) -> &'static str {
+        if self == Self::Stop { "freerun_stop" } else { "freerun_jog" }
+    }
+
     /// A whole program, which replaces any that is running. The manual asks for `def` and `end` in the first column,
     /// and every line between indented.
     pub fn script(self) -> String {
@@ -38,6 +43,6 @@ impl Action {
             }
             Self::Stop => format!("stopl({STOP_DECELERATION:.1})"),
         };
-        format!("def freerun_jog():\n  {line}\nend\n")
+        format!("def {}():\n  {line}\nend\n", self.program())
     }
 }

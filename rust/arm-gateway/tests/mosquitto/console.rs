@@ -75,6 +75,9 @@ fn each_key_drives_the_stand_in_and_the_model_follows() -> Result<()> {
     }
     assert_eq!(arm.state().statements.len(), 8, "one touch is one command");
 
+    arm.state().raise(153, 1, 2, "off its path");
+    game.wait_until(&shows("Arm: C153A1 off its path"), 30.0)?;
+
     touch(&mut game, "Link")?;
     game.wait_until(&shows("Press Link"), 5.0)?;
     game.quit().map(drop)

@@ -1,6 +1,7 @@
 //! The gateway's program, between a real broker and a stand-in for the arm. Run with `cargo xtask test mosquitto`.
 
 mod console;
+mod local_mode;
 mod stand_in;
 
 use std::collections::VecDeque;
@@ -101,9 +102,13 @@ fn refused_commands_are_published_and_never_reach_the_arm() {
     arm.state().protective_stop = true;
     console.settled_pose();
     assert!(console.refusal_of("down").contains("safety"));
+    arm.state().safeguard_stop = true;
+    arm.state().protective_stop = false;
+    console.settled_pose();
+    assert!(console.refusal_of("down").contains("safety"));
     assert_eq!(arm.state().statements, [""; 0]);
 
-    arm.state().protective_stop = false;
+    arm.state().safeguard_stop = false;
     console.settled_pose();
     console.jog("down");
     console.refusal_of("down");
