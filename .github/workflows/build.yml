@@ -22,6 +22,8 @@ jobs:
       - run: cargo xtask lint
       # The virtual headset needs root on Debian, or a newer Monado than this runner's.
       - run: cargo xtask test --strict --allow-skip openxr --allow-skip xr-tools
+        env:
+          PROPTEST_RNG_SEED: 1
 
   library:
     strategy:

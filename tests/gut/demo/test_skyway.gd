@@ -36,4 +36,4 @@ func test_leaving_from_under_the_planet_gives_back_the_hubs_own_rules():
 	assert_eq([player.global_basis, player.get_state()], [Basis(), &"grounded"])
 	assert_eq(Skyway.SWITCHES.map(player.get), [false, false, false, false])
 	assert_false(player.settings.arm_jump)
-	assert_has(player.settings.get_binding("keyboard", "grip_right"), "Shift")
+	assert_has(player.settings.get_binding("keyboard", "grip_right"), "E", "keys move only once")

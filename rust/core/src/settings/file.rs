@@ -140,7 +140,10 @@ fn parse(bytes: &[u8]) -> Result<Map<String, Json>, String> {
     if text.trim().is_empty() {
         return Err("it is empty".into());
     }
-    let Json::Object(saved) = jsonc::read(&text).map_err(|error| error.to_string())? else {
+    // Only the strict parser can tell a file that was cut short from one with a typing mistake.
+    let cut_short = || serde_json::from_str::<Json>(&text).err().filter(serde_json::Error::is_eof);
+    let json = jsonc::read(&text).map_err(|error| cut_short().map_or(error.to_string(), |end| end.to_string()))?;
+    let Json::Object(saved) = json else {
         return Err("it is not a JSON object".into());
     };
     match saved.get("version") {

@@ -82,9 +82,20 @@ impl Package {
         if texts.is_empty() && self.license.as_deref().is_some_and(offers_apache) {
             texts.push("Used under the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0".to_owned());
         }
+        if texts.is_empty() {
+            let source = fs::read_to_string(self.manifest_path.with_file_name("src/lib.rs")).unwrap_or_default();
+            texts.extend(licence_header(&source));
+        }
         ensure!(!texts.is_empty(), "the crate {} ships no licence text to put in the notices", self.name);
         Ok(texts)
     }
+}
+
+/// The comment at the top of a source file, if that is where a crate keeps its licence.
+fn licence_header(source: &str) -> Option<String> {
+    let (comment, _) = source.strip_prefix("/*")?.split_once("*/")?;
+    let lines: Vec<_> = comment.lines().map(|line| line.trim_start_matches([' ', '*']).trim_end()).collect();
+    Some(lines.join("\n").trim().to_owned()).filter(|text| text.contains("Copyright"))
 }
 
 fn offers_apache(expression: &str) -> bool {

@@ -16,20 +16,22 @@ scenarios![
     a_glide_rises_in_wind_and_curves_round_a_planet,
 ];
 
-/// Each change of state in `trace` keeps the horizontal speed within 2%, apart from what `drag` takes in a tick.
+/// Each change of state in `trace` keeps the horizontal speed within 2%, apart from what water takes in a tick.
 #[track_caller]
-fn check_chain(s: &Stage, trace: &Trace, states: &[State], drag: f32) {
+fn check_chain(s: &Stage, trace: &Trace, states: &[State]) {
     assert_eq!(trace.states(), states);
     for pair in trace.windows(2).filter(|pair| pair[0].state != pair[1].state) {
         let (before, after) = (pair[0].ground_speed(), pair[1].ground_speed());
-        let dragged = if pair[1].state == Swim { drag * s.dt } else { 0.0 };
+        let dragged = if pair[1].state == Swim { water_drag(pair[0].velocity.length()) * s.dt } else { 0.0 };
         let is_kept = (after / before - 1.0).abs() < 0.02 + dragged;
         assert!(is_kept, "{:?} at {before} m/s became {:?} at {after}", pair[0].state, pair[1].state);
     }
 }
 
-/// The share of its speed that water takes from a fast swimmer each second.
-const WATER_DRAG: f32 = 4.0;
+/// The share of its speed that water takes each second: `water_drag`, and as much again for each 5 m/s.
+fn water_drag(speed: f32) -> f32 {
+    freerun_core::tuning::Tuning::default().water_drag * (1.0 + speed / 5.0)
+}
 
 fn pool(near_z: f32, surface: f32) -> Piece {
     block((-9.0, surface - 9.0, near_z - 30.0), (9.0, surface, near_z))
@@ -48,7 +50,7 @@ fn run_slide_zipline_slide_and_water(s: &mut Stage) {
     s.stick(0.0, 0.0);
     s.set_grip(RIGHT, true);
     let chain = run.after(0.2).then(slide).then(s.wait(2.5));
-    check_chain(s, &chain, &[Grounded, Slide, Zipline, Airborne, Slide, Airborne, Swim], WATER_DRAG);
+    check_chain(s, &chain, &[Grounded, Slide, Zipline, Airborne, Slide, Airborne, Swim]);
     holds!(chain.when(|now| now.state == Airborne).ground_speed(), > 7.3);
 }
 
@@ -61,7 +63,7 @@ fn glide_zipline_and_glide(s: &mut Stage) {
     let chain = s.wait(1.4);
     let states: Vec<_> = chain.states();
     assert_eq!(states.iter().filter(|state| **state != Airborne).collect::<Vec<_>>(), [&Glide, &Zipline, &Glide]);
-    check_chain(s, &chain, &states, 0.0);
+    check_chain(s, &chain, &states);
 }
 
 fn slide_pad_glide_and_water(s: &mut Stage) {
@@ -78,7 +80,7 @@ fn slide_pad_glide_and_water(s: &mut Stage) {
     let slide = slide.then(s.until(1.0, |now| now.state == Airborne));
     s.switch("force_crouch", false);
     let flight = s.act(0.5, arms([-5.0; 2])).then(s.until(3.0, |now| now.state == Swim));
-    check_chain(s, &run.after(0.15).then(slide).then(flight), &[Grounded, Slide, Airborne, Glide, Swim], WATER_DRAG);
+    check_chain(s, &run.after(0.15).then(slide).then(flight), &[Grounded, Slide, Airborne, Glide, Swim]);
 }
 
 fn a_glide_rises_in_wind_and_curves_round_a_planet(s: &mut Stage) {
