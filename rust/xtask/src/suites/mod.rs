@@ -14,6 +14,7 @@ mod summary;
 mod xr_tools;
 
 use std::cell::OnceCell;
+use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
@@ -102,8 +103,15 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     Ok(())
 }
 
+/// A process for each engine, so that neither waits for the other and each plays its scenarios in the same order.
 fn scenarios(run: &Run) -> Result<Outcome> {
-    let mut command = cargo::test(run, &["--test", "scenarios"]);
-    command.env("GODOT", &run.engine()?.program).env("FREERUN_ENGINES", "jolt,godot");
-    cargo::outcome(command)
+    let program = &run.engine()?.program;
+    let [jolt, godot] = ["jolt", "godot"].map(|engine| {
+        let mut command = cargo::test(run, &["--test", "scenarios"]);
+        command.arg("--test-threads=1").env("GODOT", program).env("FREERUN_ENGINES", engine);
+        thread::spawn(|| cargo::outcome(command))
+    });
+    let finish = |engine: JoinHandle<Result<Outcome>>| engine.join().map_err(|_| anyhow!("the runner panicked"))?;
+    let (jolt, godot) = (finish(jolt), finish(godot));
+    Ok(jolt?.and(godot?))
 }

@@ -23,6 +23,13 @@ impl Outcome {
         Self { skips: vec![reason_and_remedy], ..Self::default() }
     }
 
+    pub fn and(mut self, other: Self) -> Self {
+        self.passed += other.passed;
+        self.failures.extend(other.failures);
+        self.skips.extend(other.skips);
+        self
+    }
+
     pub fn record(&mut self, test: &str, result: anyhow::Result<()>) {
         match result {
             Ok(()) => self.passed += 1,
