@@ -4,7 +4,8 @@ extends SceneTree
 const ROUNDS = 5
 ## Each measurement lasts at least this many microseconds, since the clock moves in coarse steps.
 const SPAN = 300000
-const CPU_CLOCK = "/proc/thread-self/schedstat"
+const Clock = preload("rig/clock.gd")
+const PLAYER = preload("res://addons/freerun/player.tscn")
 ## Streets each way, and the metres between them.
 const STREETS = 6
 const BLOCK = 20.0
@@ -57,21 +58,34 @@ func _initialize():
 	}
 	for count in [1000, 10000, 30000, 100000]:
 		cases["%d in a crowd" % count] = new_crowd.bind(count)
+	cases["10000 culled, all in view"] = watched_crowd.bind(Vector3(50, 90, 50), Vector3(50, 0, 49))
+	cases["10000 culled, from a street"] = watched_crowd.bind(
+		Vector3(40, 2, 40), Vector3(99, 2, 40)
+	)
+	cases["player"] = new_player
+	cases["10000 hunting and keeping apart"] = hunting_crowd
 	var times := {}
 	for i in ROUNDS:
 		for case in cases:
 			times.get_or_add(case, []).append(await frame_time(cases[case].call()))
 	var cost := {}
 	for case in cases:
-		cost[case] = median(times[case]) - median(times.empty)
-		if case != "empty":
+		cost[case] = (
+			median(times[case]) - median(times.player if "hunting" in case else times.empty)
+		)
+		if case.to_int() > 0:
 			print(
 				(
 					"%s: %.0f us a frame, %.1f ns each"
 					% [case, cost[case], cost[case] * 1000 / case.to_int()]
 				)
 			)
-	judge("10,000 in a crowd over 1,000 nodes", cost["10000 in a crowd"] / cost["1000 nodes"], 0.5)
+	for case in ["10000 in a crowd", "10000 culled, all in view"]:
+		judge(
+			"each of %s, over a 200th of a node" % case, cost[case] / cost["1000 nodes"] * 20, 1.0
+		)
+	var hunting: float = cost["10000 hunting and keeping apart"]
+	judge("10,000 that hunt and keep apart over 1,000 nodes", hunting / cost["1000 nodes"], 1.0)
 	judge(
 		"each of 100,000 over each of 10,000",
 		cost["100000 in a crowd"] / cost["10000 in a crowd"] / 10,
@@ -115,10 +129,47 @@ func new_crowd(count: int) -> FreerunCrowd:
 	return crowd
 
 
+func watched_crowd(eye: Vector3, target: Vector3) -> FreerunCrowd:
+	var crowd := new_crowd(10000)
+	crowd.cull_to_view = true
+	crowd.far_distance = 30.0
+	var camera := Camera3D.new()
+	camera.look_at_from_position(eye, target)
+	crowd.add_child(camera)
+	return crowd
+
+
+## It runs up and down a street, so that the ways to it keep changing.
+func new_player() -> Node:
+	var player: FreerunPlayer = PLAYER.instantiate()
+	player.settings = FreerunSettings.new()
+	player.position = Vector3(42, 0, 60)
+	var run := player.create_tween().set_loops()
+	for way in [1, -1]:
+		run.tween_callback(player.inject_input.bind({"move": Vector2(0, way)}))
+		run.tween_interval(3.0)
+	return player
+
+
+## They see, hunt, strike, keep apart and are solid, and none ever gives up.
+func hunting_crowd() -> FreerunCrowd:
+	var crowd := new_crowd(10000)
+	crowd.behavior = FreerunBehavior.new()
+	crowd.behavior.sight_range = 20.0
+	crowd.behavior.hunt_speed = 3.0
+	crowd.behavior.strike_reach = 1.5
+	crowd.behavior.spacing = 0.6
+	crowd.behavior.solid = true
+	crowd.alert_seconds = 1e6
+	crowd.hear_noise(Vector3.ZERO, 1e3)
+	crowd.add_child(new_player())
+	return crowd
+
+
 ## The mean frame, in microseconds, with `node` in the scene.
 func frame_time(node: Node) -> float:
 	root.add_child(node)
-	for i in 10:
+	for i in 270 if node.get("behavior") else 10:
 		await process_frame
 	var start := now()
 	var frames := 0
@@ -161,8 +212,8 @@ func judge(what: String, ratio: float, limit: float):
 
 ## Microseconds. On Linux it is the main thread's CPU time, which other programs hardly disturb.
 func now() -> float:
-	var clock := FileAccess.open(CPU_CLOCK, FileAccess.READ)
-	return clock.get_line().get_slice(" ", 0).to_int() / 1000.0 if clock else Time.get_ticks_usec()
+	var cpu := Clock.main_thread()
+	return Time.get_ticks_usec() if is_nan(cpu) else cpu
 
 
 func median(values: Array) -> float:

@@ -10,11 +10,12 @@ varying flat vec4 custom;
 
 void vertex() {
 	custom = INSTANCE_CUSTOM;
+	NORMAL = enemy_normal(VERTEX, NORMAL, INSTANCE_CUSTOM);
 	VERTEX = enemy_walk(VERTEX, INSTANCE_CUSTOM);
 }
 
 void fragment() {
-	ALBEDO = mix(calm_color, alert_color, custom.y) * mix(0.7, 1.2, custom.w);
+	ALBEDO = mix(calm_color, alert_color, min(custom.y, 1.0)) * mix(0.7, 1.2, custom.w);
 	EMISSION = vec3(custom.z);
 	ROUGHNESS = 0.8;
 }

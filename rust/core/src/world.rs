@@ -116,7 +116,7 @@ pub enum Surface {
 pub struct BodyId {
     /// The engine's own number for it.
     pub object: u64,
-    /// One enemy of the crowd that `object` names. It can be cut and hooked, but blocks nothing.
+    /// One enemy of the crowd that `object` names. It can be cut and hooked, and may block the body, but never a hand.
     pub member: Option<i64>,
 }
 

@@ -21,6 +21,11 @@ pub fn defer<T: GodotClass>(object: &Gd<T>, action: impl FnOnce(Gd<T>) + Send + 
     callable(object.instance_id(), once).call_deferred(&[]);
 }
 
+/// For an action that is deferred in every frame, since making a callable allocates. Use its `call_deferred`.
+pub fn reusable<T: GodotClass>(object: &Gd<T>, action: fn(Gd<T>)) -> Callable {
+    callable(object.instance_id(), action)
+}
+
 /// Emits a signal now. Nothing may be borrowed.
 pub fn emit_signal<T: Inherits<Object>>(object: Gd<T>, signal: &StringName, arguments: &[Variant]) {
     let mut object = object.upcast::<Object>();

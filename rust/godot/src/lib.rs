@@ -1,5 +1,6 @@
 //! The Freerun GDExtension: thin Godot classes over the pure crates.
 
+mod background;
 mod comfort;
 mod connected;
 mod convert;
@@ -38,6 +39,10 @@ mod entry {
                 crate::first_import::prevent_crash_on_exit();
                 crate::map::importer::add_before_first_scan();
             }
+        }
+
+        fn on_stage_deinit(_stage: InitStage) {
+            crate::background::wait_for_threads();
         }
     }
 }

@@ -28,7 +28,7 @@ impl Default for Temper {
 /// A temper worked out for one tick, so that a crowd does its trigonometry once.
 #[derive(Clone, Copy)]
 pub(crate) struct Tick {
-    seconds: f32,
+    pub seconds: f32,
     /// The cosine and sine of the greatest turn.
     turn: Vec2,
     hurry: f32,
@@ -36,6 +36,7 @@ pub(crate) struct Tick {
 
 impl Tick {
     pub fn new(temper: &Temper, seconds: f32) -> Self {
+        let seconds = within(seconds, 0.0, 1e6, 0.0);
         let angle = within(temper.turn_rate * seconds, 0.0, std::f32::consts::PI, 0.0);
         Self { seconds, turn: Vec2::from_angle(angle), hurry: within(temper.hurry, 0.0, 100.0, 1.0) }
     }
@@ -49,6 +50,8 @@ pub struct Attention {
     alert_left: f32,
     look_left: f32,
     alertness: f32,
+    /// Its last turn reached the way that it wanted to face.
+    is_aligned: bool,
 }
 
 impl Attention {
@@ -59,6 +62,7 @@ impl Attention {
             alert_left: 0.0,
             look_left: 0.0,
             alertness: 0.0,
+            is_aligned: false,
         }
     }
 
@@ -92,32 +96,45 @@ impl Attention {
         was_calm
     }
 
-    /// Turns towards the noise or along `velocity`. Returns the multiple of the usual speed to walk at.
-    pub fn step(&mut self, position: Vec3, velocity: Vec3, temper: &Temper, seconds: f32) -> f32 {
-        self.tick(position, velocity, &Tick::new(temper, seconds))
+    /// Not alert, and done easing out of that.
+    pub(crate) fn is_calm(&self) -> bool {
+        !self.is_alert() && self.alertness == 0.0
     }
 
+    /// Calm, and facing the way that it goes.
+    pub(crate) fn is_at_ease(&self) -> bool {
+        self.is_calm() && self.is_aligned
+    }
+
+    /// Lets a tick pass. Returns the multiple of the usual speed to walk at.
     #[inline]
-    pub(crate) fn tick(&mut self, position: Vec3, velocity: Vec3, tick: &Tick) -> f32 {
-        let mut wanted = velocity.xz();
+    pub(crate) fn pass(&mut self, tick: &Tick) -> f32 {
         if self.is_alert() {
-            if self.look_left > 0.0 || wanted == Vec2::ZERO {
-                wanted = self.noise - position.xz();
-            }
             self.look_left -= tick.seconds;
             self.alert_left -= tick.seconds;
             self.alertness = (self.alertness + tick.seconds / EASE_SECONDS).min(1.0);
         } else if self.alertness > 0.0 {
             self.alertness = (self.alertness - tick.seconds / EASE_SECONDS).max(0.0);
         }
-        if let Some(wanted) = wanted.try_normalize() {
-            self.facing = if self.facing.dot(wanted) >= tick.turn.x {
-                wanted
-            } else {
-                let sine = tick.turn.y.copysign(self.facing.perp_dot(wanted));
-                tick.turn.with_y(sine).rotate(self.facing).normalize()
-            };
-        }
         1.0 + (tick.hurry - 1.0) * self.alertness
+    }
+
+    /// Turns towards the noise or along `velocity`.
+    #[inline]
+    pub(crate) fn turn(&mut self, position: Vec3, velocity: Vec2, tick: &Tick) -> bool {
+        let faces_noise = self.is_alert() && (self.look_left > 0.0 || velocity == Vec2::ZERO);
+        self.turn_to(if faces_noise { self.noise - position.xz() } else { velocity }, tick)
+    }
+
+    /// Turns as far as one tick allows. Returns whether that was all the way.
+    #[inline]
+    pub(crate) fn turn_to(&mut self, wanted: Vec2, tick: &Tick) -> bool {
+        let wanted = wanted.try_normalize();
+        self.is_aligned = wanted.is_some_and(|wanted| self.facing.dot(wanted) >= tick.turn.x);
+        if let Some(wanted) = wanted {
+            let sine = tick.turn.y.copysign(self.facing.perp_dot(wanted));
+            self.facing = if self.is_aligned { wanted } else { tick.turn.with_y(sine).rotate(self.facing).normalize() };
+        }
+        self.is_aligned
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use crate::segment::Segment;
 use crate::terrain::Capsule;
 
 impl Capsule {
@@ -9,6 +10,11 @@ impl Capsule {
     pub(crate) fn axis_point(&self, feet: Vec3, point: Vec3) -> Vec3 {
         let (low, high) = self.axis_heights(feet);
         feet.with_y(point.y.max(low).min(high))
+    }
+
+    pub(crate) fn standing_on(&self, feet: Vec3) -> Segment {
+        let (low, high) = self.axis_heights(feet);
+        Segment { a: feet.with_y(low), b: feet.with_y(high), radius: self.radius }
     }
 
     fn axis_heights(&self, feet: Vec3) -> (f32, f32) {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::curve::{Curve, MIN_HANDLE, Sample};
+use crate::job::Pacer;
 use crate::joint::Joint;
 use crate::problem::ProblemKind;
 use crate::profile;
@@ -32,12 +33,13 @@ pub struct Fit {
 pub struct TerrainProbe<'a> {
     pub clearance: Clearance,
     pub terrain: &'a mut dyn Terrain,
+    pub pacer: &'a Pacer,
     /// False for flyers, and in a level with no ground under any node.
     pub needs_ground: bool,
 }
 
 impl TerrainProbe<'_> {
-    pub fn fit(&mut self, joints: [&Joint; 2]) -> Fit {
+    pub async fn fit(&mut self, joints: [&Joint; 2]) -> Fit {
         let chord = joints[0].position.distance(joints[1].position);
         let shortest = MIN_HANDLE.min(chord / 4.0);
         let mut handles = joints.map(|joint| match joint.handle {
@@ -45,7 +47,7 @@ impl TerrainProbe<'_> {
             None => self.clearance.smoothing.min(chord / 4.0).max(shortest),
         });
         loop {
-            let fit = self.lay(joints, handles);
+            let fit = self.lay(joints, handles).await;
             let Some((ProblemKind::Blocked | ProblemKind::NoGround, at)) = fit.fault else {
                 return fit;
             };
@@ -81,7 +83,7 @@ impl TerrainProbe<'_> {
         self.terrain.ground(from, depth).or_else(|| ground_beside(self.terrain, from, depth))
     }
 
-    fn lay(&mut self, joints: [&Joint; 2], handles: [f32; 2]) -> Fit {
+    async fn lay(&mut self, joints: [&Joint; 2], handles: [f32; 2]) -> Fit {
         let ends = joints.map(|joint| Sample { position: joint.position, direction: joint.direction });
         let curve = Curve::new(ends, handles);
         let (mut samples, spacing) = curve.samples();
@@ -89,7 +91,7 @@ impl TerrainProbe<'_> {
         let mut fault = None;
         let mut grounded = false;
         if self.needs_ground {
-            match self.heights(&samples, spacing, joints) {
+            match self.heights(&samples, spacing, joints).await {
                 Ok(heights) => {
                     grounded = true;
                     for (sample, height) in samples.iter_mut().zip(heights) {
@@ -99,20 +101,27 @@ impl TerrainProbe<'_> {
                 Err(found) => fault = Some(found),
             }
         }
-        let (capsule, centre) = self.probe();
-        let fault = fault
-            .or_else(|| {
-                let mut stations = (0..last).step_by(profile::samples_in(self.gap(), spacing).max(1)).chain([last]);
-                let at = stations.find(|&at| self.terrain.overlaps(capsule, samples[at].position + centre))?;
-                Some((ProblemKind::Blocked, at))
-            })
-            .or_else(|| curve.hairpin().map(|end| (ProblemKind::Hairpin, end * last)));
+        if fault.is_none() {
+            fault = self.first_blocked(&samples, spacing).await.map(|at| (ProblemKind::Blocked, at));
+        }
+        let fault = fault.or_else(|| curve.hairpin().map(|end| (ProblemKind::Hairpin, end * last)));
         Fit { samples, spacing, handles, grounded, fault }
+    }
+
+    async fn first_blocked(&mut self, samples: &[Sample], spacing: f32) -> Option<usize> {
+        let ((capsule, centre), last) = (self.probe(), samples.len() - 1);
+        for at in (0..last).step_by(profile::samples_in(self.gap(), spacing).max(1)).chain([last]) {
+            self.pacer.pause().await;
+            if self.terrain.overlaps(capsule, samples[at].position + centre) {
+                return Some(at);
+            }
+        }
+        None
     }
 
     /// Follows the ground from one node to the other, so that it takes the stairs between them and stays
     /// under a bridge.
-    fn heights(
+    async fn heights(
         &mut self,
         samples: &[Sample],
         spacing: f32,
@@ -127,6 +136,7 @@ impl TerrainProbe<'_> {
         let mut heights = vec![height];
         let mut footing = 0;
         for (at, sample) in samples.iter().enumerate().skip(1) {
+            self.pacer.pause().await;
             if let Some(found) = self.ground(sample.position.with_y(height)) {
                 (height, footing) = (found, at);
             } else if (at - footing) as f32 * spacing > CRACK {

@@ -24,11 +24,17 @@ pub struct Grid {
     entries: Vec<Entry>,
 }
 
+/// Which square of side `size` a point is in.
 #[inline]
-fn square(point: Vec2) -> IVec2 {
+pub fn square_of(point: Vec2, size: f32) -> IVec2 {
     // The offset makes truncation round down, which costs far less than `floor` on plain x86-64.
     const OFFSET: i32 = 1 << 16;
-    (point / CELL + OFFSET as f32).as_ivec2().wrapping_sub(IVec2::splat(OFFSET))
+    (point / size + OFFSET as f32).as_ivec2().wrapping_sub(IVec2::splat(OFFSET))
+}
+
+#[inline]
+fn square(point: Vec2) -> IVec2 {
+    square_of(point, CELL)
 }
 
 #[inline]

@@ -5,8 +5,9 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 
+use crate::fit::TerrainProbe;
 use crate::graph::Graph;
-use crate::terrain::{Clearance, Terrain, ground_beside};
+use crate::terrain::ground_beside;
 use crate::topology::Span;
 
 /// Metres. A node this far above the ground still stands on it.
@@ -26,9 +27,18 @@ pub struct Joint {
     /// The designer's handle length.
     pub(crate) handle: Option<f32>,
     pub(crate) grounded: bool,
+    /// The direction before it was tilted to the ground.
+    heading: Vec3,
 }
 
-pub fn joints(graph: &Graph, spans: &[Span], clearance: &Clearance, terrain: &mut dyn Terrain) -> Vec<Joint> {
+/// `earlier` gives a node, by its key, as it was drawn and placed in an earlier bake of the same level.
+pub async fn joints(
+    graph: &Graph,
+    spans: &[Span],
+    earlier: impl Fn(u64) -> Option<(Vec3, Joint)>,
+    probe: &mut TerrainProbe<'_>,
+) -> Vec<Joint> {
+    let (clearance, pacer, terrain) = (probe.clearance, probe.pacer, &mut *probe.terrain);
     let mut ground = |at: Vec3, depth: f32| {
         let lift = clearance.step_height;
         let from = (!clearance.fly && at.is_finite()).then_some(at + Vec3::Y * lift)?;
@@ -37,31 +47,36 @@ pub fn joints(graph: &Graph, spans: &[Span], clearance: &Clearance, terrain: &mu
             (below, beside) => below.or(beside),
         }
     };
-    let mut joints: Vec<Joint> = graph
-        .nodes
-        .iter()
-        .map(|node| {
-            let floor = ground(node.position, SNAP_DEPTH);
-            Joint {
-                position: node.position.with_y(floor.unwrap_or(node.position.y)),
-                direction: Vec3::NEG_Z,
-                handle: None,
-                grounded: floor.is_some(),
+    let mut joints = Vec::with_capacity(graph.nodes.len());
+    for node in &graph.nodes {
+        pacer.pause().await;
+        joints.push(match earlier(node.key) {
+            Some((drawn_at, joint)) if drawn_at == node.position => joint,
+            _ => {
+                let floor = ground(node.position, SNAP_DEPTH);
+                let position = node.position.with_y(floor.unwrap_or(node.position.y));
+                Joint { position, direction: Vec3::NEG_Z, handle: None, grounded: floor.is_some(), heading: Vec3::ZERO }
             }
-        })
-        .collect();
+        });
+    }
 
     let mut headings = vec![[Vec::new(), Vec::new()]; joints.len()];
     for span in spans {
+        pacer.pause().await;
         let heading = (joints[span.to].position - joints[span.from].position).normalize_or_zero();
         headings[span.to][0].push(heading);
         headings[span.from][1].push(heading);
     }
 
-    for ((joint, node), [entries, exits]) in joints.iter_mut().zip(&graph.nodes).zip(&headings) {
+    for ((joint, node), [entries, exits]) in joints.iter_mut().zip(&graph.nodes).zip(headings) {
+        pacer.pause().await;
         let drawn = node.handle.and_then(Vec3::try_normalize);
         joint.handle = drawn.and(node.handle).map(Vec3::length);
-        joint.direction = drawn.unwrap_or_else(|| automatic(entries, exits));
+        let heading = drawn.unwrap_or_else(|| automatic(&entries, &exits));
+        if std::mem::replace(&mut joint.heading, heading) == heading {
+            continue;
+        }
+        joint.direction = heading;
         if joint.grounded {
             let level = joint.direction.with_y(0.0).normalize_or(Vec3::NEG_Z);
             let [behind, ahead] = [-SLOPE_REACH, SLOPE_REACH]

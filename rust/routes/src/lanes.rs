@@ -1,7 +1,7 @@
 //! Spreads walkers sideways. Each lane is a track of its own, measured by its own length, so the
 //! outside of a turn is walked no faster than the inside.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{FloatExt, Vec3};
 
@@ -27,7 +27,7 @@ const SIGNS: [f32; 2] = [-1.0, 1.0];
 pub struct Shoulder {
     widths: Vec<f32>,
     /// Every few samples, with that sample's index.
-    sections: Rc<[(usize, Section)]>,
+    sections: Arc<[(usize, Section)]>,
     spacing: f32,
 }
 
@@ -37,26 +37,28 @@ fn right_of(direction: Vec3) -> Vec3 {
 
 impl Shoulder {
     /// Left, then right.
-    pub fn measure(fit: &Fit, terrain_probe: &mut TerrainProbe) -> [Self; 2] {
-        SIGNS.map(|sign| {
-            let count = fit.samples.len();
-            let mut shoulder = Self { widths: vec![0.0; count], sections: Rc::default(), spacing: fit.spacing };
-            if terrain_probe.clearance.spread > 0.0 && fit.fault.is_none() {
-                shoulder.probe(fit, sign, terrain_probe);
-                shoulder.narrow_inside_turns(fit, sign);
-                let reach = shoulder.reach();
-                profile::erode(&mut shoulder.widths, reach);
-                profile::taper(&mut shoulder.widths, TAPER * fit.spacing);
-            }
-            shoulder
-        })
+    pub async fn measure_both(fit: &Fit, terrain_probe: &mut TerrainProbe<'_>) -> [Self; 2] {
+        [Self::measure(fit, SIGNS[0], terrain_probe).await, Self::measure(fit, SIGNS[1], terrain_probe).await]
+    }
+
+    async fn measure(fit: &Fit, sign: f32, terrain_probe: &mut TerrainProbe<'_>) -> Self {
+        let mut shoulder =
+            Self { widths: vec![0.0; fit.samples.len()], sections: Arc::default(), spacing: fit.spacing };
+        if terrain_probe.clearance.spread > 0.0 && fit.fault.is_none() {
+            shoulder.probe(fit, sign, terrain_probe).await;
+            shoulder.narrow_inside_turns(fit, sign);
+            let reach = shoulder.reach();
+            profile::erode(&mut shoulder.widths, reach);
+            profile::taper(&mut shoulder.widths, TAPER * fit.spacing);
+        }
+        shoulder
     }
 
     fn reach(&self) -> usize {
         profile::samples_in(EASE, self.spacing).min(self.widths.len() - 1)
     }
 
-    fn probe(&mut self, fit: &Fit, sign: f32, terrain_probe: &mut TerrainProbe) {
+    async fn probe(&mut self, fit: &Fit, sign: f32, terrain_probe: &mut TerrainProbe<'_>) {
         let (spread, gap) = (terrain_probe.clearance.spread, terrain_probe.gap());
         let spoke = |at: usize| (fit.samples[at].position, right_of(fit.samples[at].direction) * sign);
         // Probes fan out round the outside of a turn, so their tips count too.
@@ -71,17 +73,20 @@ impl Shoulder {
             if sections.last().is_some_and(|(before, _)| at < last && apart(*before, at + 1) <= gap) {
                 continue;
             }
+            terrain_probe.pacer.pause().await;
             let (feet, outwards) = spoke(at);
             let section = Section::measure(terrain_probe, feet, outwards, fit.grounded);
             if let Some((before, previous)) = sections.last() {
                 let (feet_before, outwards_before) = spoke(*before);
                 let parts = (apart(*before, at) / gap).ceil().min(64.0);
-                let between = (1..parts as usize).map(|part| {
-                    let share = part as f32 / parts;
+                let mut least = previous.width.min(section.width);
+                for share in (1..parts as usize).map(|part| part as f32 / parts) {
+                    terrain_probe.pacer.pause().await;
                     let outwards = outwards_before.lerp(outwards, share).normalize_or_zero();
-                    Section::measure(terrain_probe, feet_before.lerp(feet, share), outwards, fit.grounded).width
-                });
-                let least = between.fold(previous.width.min(section.width), f32::min);
+                    least = least.min(
+                        Section::measure(terrain_probe, feet_before.lerp(feet, share), outwards, fit.grounded).width,
+                    );
+                }
                 self.widths[*before..=at].iter_mut().for_each(|width| *width = width.min(least));
             }
             sections.push((at, section));
@@ -129,11 +134,11 @@ impl Shoulder {
     }
 }
 
-/// Narrows the shoulders until all that meet at a node are equally wide there.
-pub fn agree(nodes: usize, spans: &[Span], shoulders: &mut [[Shoulder; 2]]) {
-    for side in 0..2 {
+/// For each side, the width at each node that all the shoulders which meet there can keep to.
+pub fn node_widths(nodes: usize, spans: &[Span], shoulders: &[&[Shoulder; 2]]) -> [Vec<f32>; 2] {
+    [0, 1].map(|side| {
         let mut widths = vec![f32::INFINITY; nodes];
-        for (span, shoulder) in spans.iter().zip(&*shoulders) {
+        for (span, shoulder) in spans.iter().zip(shoulders) {
             let (along, reach) = (&shoulder[side].widths, shoulder[side].reach());
             widths[span.from] = widths[span.from].min(profile::least(&along[..=reach]));
             widths[span.to] = widths[span.to].min(profile::least(&along[along.len() - 1 - reach..]));
@@ -142,7 +147,7 @@ pub fn agree(nodes: usize, spans: &[Span], shoulders: &mut [[Shoulder; 2]]) {
         let mut settled = false;
         while !settled {
             settled = true;
-            for (span, shoulder) in spans.iter().zip(&*shoulders) {
+            for (span, shoulder) in spans.iter().zip(shoulders) {
                 let shoulder = &shoulder[side];
                 let free = (shoulder.widths.len() - 1).saturating_sub(2 * shoulder.reach());
                 let gain = TAPER * shoulder.spacing * free as f32;
@@ -154,17 +159,19 @@ pub fn agree(nodes: usize, spans: &[Span], shoulders: &mut [[Shoulder; 2]]) {
                 }
             }
         }
-        for (span, shoulder) in spans.iter().zip(&mut *shoulders) {
-            shoulder[side].meet([widths[span.from], widths[span.to]]);
-        }
-    }
+        widths
+    })
 }
 
-/// From left to right. The middle one is the centre line.
-pub fn tracks(fit: &Fit, shoulders: &[Shoulder; 2], spread: bool) -> Vec<Track> {
+/// From left to right. The middle one is the centre line. `end_widths` are each side's, at the two nodes.
+pub fn tracks(fit: &Fit, shoulders: &[Shoulder; 2], end_widths: [[f32; 2]; 2], spread: bool) -> Vec<Track> {
+    let mut shoulders = shoulders.clone();
+    shoulders.iter_mut().zip(end_widths).for_each(|(shoulder, ends)| shoulder.meet(ends));
     let per_side = if spread { LANES_PER_SIDE } else { 0 };
     let ends = [fit.samples[0].direction, fit.samples[fit.samples.len() - 1].direction];
     let rights: Vec<Vec3> = fit.samples.iter().map(|sample| right_of(sample.direction)).collect();
+    let positions = || fit.samples.iter().map(|sample| sample.position);
+    let centre: [Vec<Vec3>; 2] = [positions().collect(), positions().rev().collect()];
     (0..=2 * per_side)
         .map(|lane| {
             let side = usize::from(lane > per_side);
@@ -177,27 +184,31 @@ pub fn tracks(fit: &Fit, shoulders: &[Shoulder; 2], spread: bool) -> Vec<Track> 
                     fit.samples[at].position + aside.with_y(rises[at])
                 })
                 .collect();
-            ease_slope(&mut points, ends[0], fit.spacing);
+            ease_slope(&mut points, &centre[0], ends[0], fit);
             points.reverse();
-            ease_slope(&mut points, -ends[1], fit.spacing);
+            ease_slope(&mut points, &centre[1], -ends[1], fit);
             points.reverse();
             Track::through(&points, ends)
         })
         .collect()
 }
 
-/// Bends the first heights so that the lane sets off along `direction`.
-fn ease_slope(points: &mut [Vec3], direction: Vec3, spacing: f32) {
+/// Bends the first heights so that the lane sets off along `direction`, as the `centre` line does.
+fn ease_slope(points: &mut [Vec3], centre: &[Vec3], direction: Vec3, fit: &Fit) {
     let level = direction.with_y(0.0).length();
     if level < 0.3 {
         return;
     }
-    let count = profile::samples_in(SLOPE_EASE, spacing).min(points.len() / 2);
-    let mut run = 0.0;
+    let count = profile::samples_in(SLOPE_EASE, fit.spacing).min(points.len() / 2);
+    let (mut run, mut centre_run) = (0.0, 0.0);
     for at in 1..count {
         run += (points[at] - points[at - 1]).with_y(0.0).length();
         let t = at as f32 / count as f32;
-        let straight_on = points[0].y + run * direction.y / level;
+        centre_run += (centre[at] - centre[at - 1]).with_y(0.0).length();
+        // In the air the centre line's own climb is smooth already, and a straight ramp through its bend would kink it.
+        let slope =
+            if fit.grounded { direction.y / level } else { (centre[at].y - centre[0].y) / centre_run.max(1e-6) };
+        let straight_on = points[0].y + run * slope;
         points[at].y = straight_on.lerp(points[at].y, t * t * (3.0 - 2.0 * t));
     }
 }

@@ -1,29 +1,21 @@
 //! A graph fitted to a level, ready to be walked.
 
-use std::cell::Cell;
 use std::collections::HashMap;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::Vec3;
 
-use crate::fit::{Fit, TerrainProbe};
+use crate::bake::Room;
+use crate::chase::Chase;
 use crate::graph::{Graph, Role};
-use crate::joint::{self, Joint};
-use crate::lanes::{self, Shoulder};
-use crate::problem::{Problem, ProblemKind};
-use crate::terrain::{Clearance, Terrain};
-use crate::topology::{self, Span};
+use crate::joint::Joint;
+use crate::open_routes::{NextEdges, OpenRoutes};
+use crate::problem::Problem;
+use crate::terrain::Clearance;
 use crate::track::Track;
-
-/// What the level allows one edge: the costly part of a bake.
-#[derive(Debug)]
-struct Room {
-    joints: [Joint; 2],
-    needs_ground: bool,
-    fit: Fit,
-    shoulders: [Shoulder; 2],
-}
 
 #[derive(Debug)]
 pub struct Edge {
@@ -35,15 +27,20 @@ pub struct Edge {
     /// False if it runs through a solid or over a drop. Such an edge is taken only when there is no
     /// other way.
     pub clear: bool,
-    pub(crate) lanes: Vec<Track>,
-    room: Rc<Room>,
-    open: Cell<bool>,
+    /// Of the centre line.
+    pub length: f32,
+    /// Halfway along it.
+    pub(crate) middle: Vec3,
+    pub(crate) lanes: Arc<[Track]>,
+    /// The width of each side, at each end, that the lanes were laid for.
+    pub(crate) end_widths: [[f32; 2]; 2],
+    pub(crate) room: Arc<Room>,
+    pub(crate) open: AtomicBool,
 }
 
 impl Edge {
-    /// Of the centre line.
-    pub fn length(&self) -> f32 {
-        self.lanes[self.lanes.len() / 2].length
+    pub(crate) fn centre_line(&self) -> &Track {
+        &self.lanes[self.lanes.len() / 2]
     }
 
     /// Points along a lane, about `spacing` apart and with both ends. `across` runs from -1 for the
@@ -60,13 +57,37 @@ impl Edge {
     /// Places for arrows along the centre line, with the direction at each: at least one, and
     /// about `spacing` apart.
     pub fn marks(&self, spacing: f32) -> impl Iterator<Item = (Vec3, Vec3)> {
-        let track = &self.lanes[self.lanes.len() / 2];
+        let track = self.centre_line();
         let count = ((track.length / spacing.max(0.1)) as usize).max(1);
         track.sample((0..count).map(move |mark| track.length * (mark as f32 + 0.5) / count as f32))
     }
 
     pub fn is_open(&self) -> bool {
-        self.open.get()
+        self.open.load(Relaxed)
+    }
+}
+
+/// An edge as seen from its end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub edge: u32,
+    pub from: u32,
+}
+
+#[derive(Debug)]
+struct Entries {
+    /// Sorted by the node that they lead to.
+    all: Vec<Entry>,
+    /// Where each node's begin, and where the last one's end.
+    starts: Vec<u32>,
+}
+
+impl Entries {
+    fn new(nodes: usize, edges: &[Edge]) -> Self {
+        let mut all: Vec<_> = edges.iter().zip(0..).map(|(it, edge)| Entry { edge, from: it.from as u32 }).collect();
+        let end = |entry: &Entry| edges[entry.edge as usize].to;
+        all.sort_by_key(end);
+        Self { starts: (0..=nodes).map(|node| all.partition_point(|entry| end(entry) < node) as u32).collect(), all }
     }
 }
 
@@ -79,78 +100,71 @@ pub struct Network {
     /// Sorted by `from`.
     edges: Vec<Edge>,
     exits: Vec<Range<usize>>,
+    /// The edges into each node. These three repeat parts of `edges` side by side, since whole routes are read at once.
+    entries: Entries,
+    keys: Vec<(u64, u64)>,
+    /// Edge by edge.
+    lane_lengths: Vec<f32>,
     by_keys: HashMap<(u64, u64), usize>,
+    nodes_by_key: HashMap<u64, usize>,
+    goals: Vec<bool>,
     spawns: Vec<usize>,
+    has_ground: bool,
+    pub(crate) is_all_clear: bool,
     problems: Vec<Problem>,
-    revision: Cell<u32>,
+    /// As if every edge were open.
+    all_routes: NextEdges,
+    open_routes: Mutex<OpenRoutes>,
+    chase: Mutex<Chase>,
+    revision: AtomicU32,
+    closed_count: AtomicU32,
 }
 
 impl Network {
-    /// Never fails: what can't be walked is left out, and listed in [`Self::problems`].
-    pub fn bake(graph: &Graph, clearance: &Clearance, terrain: &mut dyn Terrain) -> Self {
-        Self::build(graph, clearance.sanitized(), terrain, None)
-    }
-
-    /// Bakes an edited graph for the same level and clearance, probing only the edges that moved.
-    pub fn refit(&self, graph: &Graph, terrain: &mut dyn Terrain) -> Self {
-        Self::build(graph, self.clearance, terrain, Some(self))
-    }
-
-    fn build(graph: &Graph, clearance: Clearance, terrain: &mut dyn Terrain, earlier: Option<&Self>) -> Self {
-        let mut problems = Vec::new();
-        let spans = topology::spans(graph, &mut problems);
-        topology::check(graph, &spans, &mut problems);
-
-        let joints = joint::joints(graph, &spans, &clearance, terrain);
-        let needs_ground = joints.iter().any(|joint| joint.grounded);
-        let mut terrain_probe = TerrainProbe { clearance, terrain, needs_ground };
-        let keys = |span: &Span| (graph.nodes[span.from].key, graph.nodes[span.to].key);
-        let room = |span: &Span| {
-            let joints = [joints[span.from], joints[span.to]];
-            let known = earlier.and_then(|earlier| Some(&earlier.edges[earlier.find_edge(keys(span))?].room));
-            known.filter(|room| room.joints == joints && room.needs_ground == needs_ground).cloned().unwrap_or_else(
-                || {
-                    let fit = terrain_probe.fit(joints.each_ref());
-                    Rc::new(Room { joints, needs_ground, shoulders: Shoulder::measure(&fit, &mut terrain_probe), fit })
-                },
-            )
-        };
-        let rooms: Vec<_> = spans.iter().map(room).collect();
-        let mut shoulders: Vec<_> = rooms.iter().map(|room| room.shoulders.clone()).collect();
-        lanes::agree(joints.len(), &spans, &mut shoulders);
-
-        let mut edges = Vec::with_capacity(spans.len());
-        for ((span, room), shoulders) in spans.iter().zip(rooms).zip(&shoulders) {
-            let fit = &room.fit;
-            if let Some((kind, at)) = fit.fault {
-                problems.push(edge_problem(graph, span, kind, fit.samples[at].position, at as f32 * fit.spacing));
-            }
-            edges.push(Edge {
-                from: span.from,
-                to: span.to,
-                weight: span.weight,
-                handles: fit.handles,
-                clear: fit.fault.is_none_or(|(kind, _)| kind == ProblemKind::Hairpin),
-                lanes: lanes::tracks(fit, shoulders, clearance.spread > 0.0),
-                room,
-                open: Cell::new(true),
-            });
-        }
-        problems.sort_by_key(|problem| problem.kind);
-
+    pub(crate) fn new(
+        graph: Graph,
+        clearance: Clearance,
+        joints: Vec<Joint>,
+        edges: Vec<Edge>,
+        problems: Vec<Problem>,
+    ) -> Self {
         let nodes = 0..graph.nodes.len();
-        let first_exit = |node| spans.partition_point(|span| span.from < node);
-        Self {
-            graph: graph.clone(),
+        let first_exit = |node| edges.partition_point(|edge| edge.from < node);
+        let keys: Vec<_> = edges.iter().map(|edge| (graph.nodes[edge.from].key, graph.nodes[edge.to].key)).collect();
+        let mut network = Self {
+            exits: nodes.clone().map(|node| first_exit(node)..first_exit(node + 1)).collect(),
+            entries: Entries::new(nodes.len(), &edges),
+            by_keys: keys.iter().copied().zip(0..).collect(),
+            keys,
+            lane_lengths: edges.iter().flat_map(|edge| edge.lanes.iter().map(|lane| lane.length)).collect(),
+            is_all_clear: edges.iter().all(|edge| edge.clear),
+            nodes_by_key: graph.nodes.iter().map(|node| node.key).zip(0..).collect(),
+            goals: graph.nodes.iter().map(|node| node.role == Role::Goal).collect(),
+            spawns: nodes.filter(|&node| graph.nodes[node].role == Role::Spawn).collect(),
+            has_ground: joints.iter().any(|joint| joint.grounded),
+            graph,
             clearance,
             joints,
             edges,
-            exits: nodes.clone().map(|node| first_exit(node)..first_exit(node + 1)).collect(),
-            by_keys: spans.iter().map(keys).zip(0..).collect(),
-            spawns: nodes.filter(|&node| graph.nodes[node].role == Role::Spawn).collect(),
             problems,
-            revision: Cell::new(0),
-        }
+            all_routes: NextEdges::default(),
+            open_routes: Mutex::default(),
+            chase: Mutex::default(),
+            revision: 0.into(),
+            closed_count: 0.into(),
+        };
+        network.all_routes = NextEdges::search(&network, |_| true);
+        network
+    }
+
+    /// The clearance for leaving a route. In a level with no ground, everyone flies.
+    pub fn ground_clearance(&self) -> Clearance {
+        Clearance { fly: !self.has_ground, ..self.clearance }
+    }
+
+    /// Where the node with this key was drawn, and the joint that it got.
+    pub(crate) fn placed_node(&self, key: u64) -> Option<(Vec3, Joint)> {
+        self.nodes_by_key.get(&key).map(|&node| (self.graph.nodes[node].position, self.joints[node]))
     }
 
     pub fn graph(&self) -> &Graph {
@@ -195,19 +209,57 @@ impl Network {
 
     /// The keys of an edge's nodes.
     pub fn edge_keys(&self, edge: usize) -> (u64, u64) {
-        let edge = &self.edges[edge];
-        (self.graph.nodes[edge.from].key, self.graph.nodes[edge.to].key)
+        self.keys[edge]
+    }
+
+    /// What an edge of an `earlier` bake is in this one.
+    pub(crate) fn twin(&self, earlier: &Self, edge: u32) -> Option<u32> {
+        let keys = earlier.edge_keys(edge as usize);
+        if self.keys.get(edge as usize) == Some(&keys) {
+            Some(edge)
+        } else {
+            self.find_edge(keys).map(|edge| edge as u32)
+        }
     }
 
     /// Walkers on the edge finish it. The rest reroute at their next node.
     pub fn set_open(&self, edge: usize, open: bool) {
-        if self.edges[edge].open.replace(open) != open {
-            self.revision.set(self.revision.get().wrapping_add(1));
+        if self.edges[edge].open.swap(open, Relaxed) != open {
+            self.revision.fetch_add(1, Relaxed);
+            _ = if open { self.closed_count.fetch_sub(1, Relaxed) } else { self.closed_count.fetch_add(1, Relaxed) };
         }
     }
 
     pub(crate) fn revision(&self) -> u32 {
-        self.revision.get()
+        self.revision.load(Relaxed)
+    }
+
+    pub(crate) fn has_closed_edge(&self) -> bool {
+        self.closed_count.load(Relaxed) > 0
+    }
+
+    pub(crate) fn open_routes(&self) -> MutexGuard<'_, OpenRoutes> {
+        let mut routes = self.open_routes.lock().unwrap_or_else(PoisonError::into_inner);
+        routes.update(self);
+        routes
+    }
+
+    pub(crate) fn chase(&self) -> MutexGuard<'_, Chase> {
+        self.chase.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether any spawn would lead to a goal if every edge were open.
+    pub fn has_route(&self) -> bool {
+        self.spawns.iter().any(|&spawn| self.could_reach_goal(spawn))
+    }
+
+    /// If every edge were open.
+    pub(crate) fn could_reach_goal(&self, node: usize) -> bool {
+        self.all_routes.reaches_goal(node)
+    }
+
+    pub(crate) fn entries(&self, node: usize) -> &[Entry] {
+        &self.entries.all[self.entries.starts[node] as usize..self.entries.starts[node + 1] as usize]
     }
 
     pub(crate) fn exits(&self, node: usize) -> Range<usize> {
@@ -219,23 +271,25 @@ impl Network {
     }
 
     pub(crate) fn is_goal(&self, node: usize) -> bool {
-        self.graph.nodes[node].role == Role::Goal
+        self.goals[node]
     }
 
     /// `across` runs from 0 up to, but not including, 1.
     #[inline]
     pub(crate) fn lane(&self, edge: u32, across: f32) -> &Track {
         let lanes = &self.edges[edge as usize].lanes;
-        &lanes[((across * lanes.len() as f32) as usize).min(lanes.len() - 1)]
+        &lanes[lane_at(across, lanes.len())]
+    }
+
+    /// The lengths of one lane of these edges.
+    pub(crate) fn lane_lengths(&self, edges: &[u32], across: f32) -> impl Iterator<Item = f32> {
+        // Every edge has the same number.
+        let count = self.lane_lengths.len() / self.edges.len().max(1);
+        edges.iter().map(move |&edge| self.lane_lengths[edge as usize * count + lane_at(across, count)])
     }
 }
 
-fn edge_problem(graph: &Graph, span: &Span, kind: ProblemKind, point: Vec3, along: f32) -> Problem {
-    let fault = match kind {
-        ProblemKind::Blocked => format!("is blocked {along:.1} m along: a walker does not fit there"),
-        ProblemKind::NoGround => format!("has no ground within a step {along:.1} m along"),
-        _ => "doubles back in a hairpin: turn the handle or add a node".into(),
-    };
-    let message = format!("the edge from {} to {} {fault}", graph.label(span.from), graph.label(span.to));
-    Problem { links: vec![(span.from, span.to)], point: Some(point), ..Problem::new(kind, &[span.from], message) }
+#[inline]
+fn lane_at(across: f32, count: usize) -> usize {
+    ((across * count as f32) as usize).min(count - 1)
 }

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::segment::Segment;
+
 /// Radians between a knot's direction and the chord to the next, up to which speed is even enough.
 const GENTLE: f32 = 0.1;
 /// How many times a stretch may be halved.
@@ -9,8 +11,9 @@ const SPLITS: u8 = 4;
 /// Metres.
 const MIN_SPLIT: f32 = 0.004;
 const MAX_STRETCH: f32 = 8.0;
-/// Metres, and radians, off a line that still count as on it.
-const STRAIGHT: f32 = 5e-4;
+/// How far the place, in metres, and the unit direction may change where a knot is left out.
+const PLACE_TOLERANCE: f32 = 5e-4;
+const DIRECTION_TOLERANCE: f32 = 2e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Knot {
@@ -18,6 +21,8 @@ pub struct Knot {
     pub direction: Vec3,
     /// The arc length to the next knot; zero at the last.
     pub length: f32,
+    /// The arc length from the first knot.
+    pub along: f32,
 }
 
 /// Knots, close together in turns, with a cubic between each pair, whose parameter is arc length.
@@ -31,7 +36,7 @@ impl Track {
     /// `ends` are the directions at the first and last point.
     pub fn through(points: &[Vec3], ends: [Vec3; 2]) -> Self {
         let mut knots = Vec::with_capacity(points.len());
-        let knot = |position, direction| Knot { position, direction, length: 0.0 };
+        let knot = |position, direction| Knot { position, direction, length: 0.0, along: 0.0 };
         knots.push(knot(points[0], ends[0]));
         for three in points.windows(3) {
             let (before, after) = (three[1] - three[0], three[2] - three[1]);
@@ -42,15 +47,17 @@ impl Track {
         knots.push(knot(points[points.len() - 1], ends[1]));
 
         let mut track = Self { knots: vec![knots[0]], length: 0.0 };
-        for (at, knot) in knots.iter().enumerate().skip(1) {
-            // A straight needs no knots along it, and a walker's step costs most when it passes one.
-            let start = &track.knots[track.knots.len() - 1];
-            if !(is_in_line(start, knot) && knots.get(at + 1).is_some_and(|next| is_in_line(start, next))) {
-                track.extend(*knot, SPLITS);
-            }
+        knots[1..].iter().for_each(|knot| track.extend(*knot, SPLITS));
+        let mut along = 0.0;
+        for knot in &mut track.knots {
+            knot.along = along as f32;
+            along += f64::from(knot.length);
         }
-        track.length = track.knots.iter().map(|knot| f64::from(knot.length)).sum::<f64>() as f32;
-        track
+        let mut kept = Vec::new();
+        thin_out(&track.knots, &mut kept);
+        kept.extend(track.knots.last());
+        kept.shrink_to_fit();
+        Self { knots: kept, length: along as f32 }
     }
 
     /// Adds a knot, and more before it in a tight turn, where one cubic would not keep an even speed.
@@ -67,17 +74,28 @@ impl Track {
         if splits > 0 && length > MIN_SPLIT && a.length().max(b.length()) > GENTLE {
             let (position, direction) = self.stretch(last).at(length / 2.0);
             self.knots.pop();
-            self.extend(Knot { position, direction: direction.normalize_or(heading), length: 0.0 }, splits - 1);
+            self.extend(Knot { position, direction: direction.normalize_or(heading), ..to }, splits - 1);
             self.extend(to, splits - 1);
         }
     }
 
     /// From a knot that is not the last to the next.
     pub fn stretch(&self, knot: usize) -> Stretch {
-        let (from, to) = (&self.knots[knot], &self.knots[knot + 1]);
-        let mean = (to.position - from.position) / from.length;
-        let cubic = from.direction + to.direction - 2.0 * mean;
-        Stretch { from: *from, square: mean - from.direction - cubic, cubic }
+        Stretch::between(&self.knots[knot], &self.knots[knot + 1])
+    }
+
+    /// The knot whose stretch holds the point `along` metres from the start.
+    pub fn knot_at(&self, along: f32) -> usize {
+        self.knots.partition_point(|knot| knot.along <= along).clamp(1, self.knots.len() - 1) - 1
+    }
+
+    /// The share of the length at which it is nearest to `point`, and that place.
+    pub fn nearest(&self, point: Vec3) -> (f32, Vec3) {
+        let places = self.knots.windows(2).map(|pair| {
+            let place = Segment { a: pair[0].position, b: pair[1].position, radius: 0.0 }.nearest(point);
+            (((pair[0].along + place.distance(pair[0].position)) / self.length).min(1.0), place)
+        });
+        places.min_by(|a, b| a.1.distance_squared(point).total_cmp(&b.1.distance_squared(point))).unwrap_or_default()
     }
 
     /// The position and direction at each of these rising distances from the start.
@@ -102,8 +120,27 @@ pub struct Stretch {
 }
 
 impl Stretch {
+    #[inline]
+    fn between(from: &Knot, to: &Knot) -> Self {
+        let mean = (to.position - from.position) / from.length;
+        let cubic = from.direction + to.direction - 2.0 * mean;
+        Self { from: *from, square: mean - from.direction - cubic, cubic }
+    }
+
     pub fn length(&self) -> f32 {
         self.from.length
+    }
+
+    /// The arc length from the start of its track.
+    pub fn along(&self) -> f32 {
+        self.from.along
+    }
+
+    /// The terms of the second and third powers of the metres walked on from `distance`.
+    #[inline(always)]
+    pub fn terms_from(&self, distance: f32) -> [Vec3; 2] {
+        let per_metre = self.from.length.recip();
+        [(self.square + self.cubic * (3.0 * distance * per_metre)) * per_metre, self.cubic * (per_metre * per_metre)]
     }
 
     /// The position and direction `distance` along it.
@@ -118,10 +155,21 @@ impl Stretch {
     }
 }
 
-/// Whether `knot` carries straight on from `start`.
-fn is_in_line(start: &Knot, knot: &Knot) -> bool {
-    let way = knot.position - start.position;
-    way.length() <= MAX_STRETCH
-        && way.cross(start.direction).length() < STRAIGHT
-        && knot.direction.distance(start.direction) < STRAIGHT
+/// Adds to `kept` as few of `knots` as give the same curve, without the last. A walker's step costs most when it
+/// passes one.
+fn thin_out(knots: &[Knot], kept: &mut Vec<Knot>) {
+    let [first, inner @ .., last] = knots else { return };
+    let start = Knot { length: first.length + inner.iter().map(|knot| knot.length).sum::<f32>(), ..*first };
+    let (stretch, heading) = (Stretch::between(&start, last), (last.position - first.position).normalize_or_zero());
+    let is_on_it = |knot: &Knot| {
+        let (position, direction) = stretch.at(knot.along - first.along);
+        position.distance(knot.position) < PLACE_TOLERANCE && direction.distance(knot.direction) < DIRECTION_TOLERANCE
+    };
+    let is_gentle = [first, last].iter().all(|end| end.direction.distance(heading) <= GENTLE);
+    if inner.is_empty() || (start.length <= MAX_STRETCH && is_gentle && inner.iter().all(is_on_it)) {
+        kept.push(start);
+    } else {
+        thin_out(&knots[..=knots.len() / 2], kept);
+        thin_out(&knots[knots.len() / 2..], kept);
+    }
 }

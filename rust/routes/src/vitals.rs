@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::attention::{Attention, Temper};
+use crate::strike::Outcome;
 
 /// What a blade does to an enemy.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +18,52 @@ impl BladeRule {
     /// The damage of a hit at `speed`, or `None` if it is too slow to count.
     pub fn damage_at(self, speed: f32) -> Option<Damage> {
         (speed >= self.min_speed).then_some(Damage(self.damage.max(0.0)))
+    }
+}
+
+/// What a loose rigid body does to an enemy that it flies into.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PropRule {
+    /// The health that one hit takes.
+    pub damage: f32,
+    /// A slower body does no damage, in m/s.
+    pub min_speed: f32,
+}
+
+impl PropRule {
+    /// The share of its closing speed with which a body comes back.
+    const BOUNCE: f32 = 0.2;
+
+    /// The damage done by a body that closes in at `speed`, or `None` if it is too slow to count.
+    pub fn damage_at(self, speed: f32) -> Option<Damage> {
+        BladeRule { damage: self.damage, min_speed: self.min_speed }.damage_at(speed)
+    }
+
+    /// The impulse, in N·s, between a body of `mass` and an enemy, which nothing moves if its own mass is 0.
+    pub fn impulse(speed: f32, mass: f32, enemy_mass: f32) -> f32 {
+        let reduced = if enemy_mass > 0.0 { mass * enemy_mass / (mass + enemy_mass) } else { mass };
+        (1.0 + Self::BOUNCE) * speed * reduced
+    }
+}
+
+/// A sphere on an enemy in which hits do another amount of damage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WeakPoint {
+    pub centre: Vec3,
+    pub radius: f32,
+    pub damage_factor: f32,
+}
+
+impl WeakPoint {
+    /// Of those that hold the point of `hit`, the smallest, with the hit as it changes it.
+    pub fn pick<T>(points: impl Iterator<Item = (T, Self)>, hit: Hit) -> (Option<T>, Hit) {
+        let holding = points.filter(|(_, point)| point.centre.distance(hit.point) <= point.radius);
+        match holding.min_by(|(_, a), (_, b)| a.radius.total_cmp(&b.radius)) {
+            Some((name, point)) => {
+                (Some(name), Hit { damage: Damage((hit.damage.0 * point.damage_factor).max(0.0)), ..hit })
+            }
+            None => (None, hit),
+        }
     }
 }
 
@@ -54,14 +101,18 @@ pub struct Noise {
     pub radius: f32,
 }
 
-/// What a hit or a noise did to an enemy.
+/// What has happened to an enemy, or what it has done.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reaction {
     Hit(Hit),
     /// Follows the hit that took the last of its health.
     Died,
-    /// It was calm, and heard a noise at this position.
+    /// It was calm, and heard a noise or saw the player at this position.
     Alerted(Vec3),
+    /// It has begun a strike that is aimed at this point.
+    WindingUp(Vec3),
+    /// Its blow has ended at this point.
+    Struck(Outcome, Vec3),
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,11 +1,12 @@
 //! One walker's progress along its route.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
+use crate::chase::Chase;
 use crate::network::Network;
-use crate::planner::Planner;
+use crate::planner::{Plan, Planner};
 use crate::problem::ProblemKind;
-use crate::track::Stretch;
+use crate::track::{Knot, Stretch};
 
 /// How fast a walker goes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,12 +83,16 @@ pub enum Status {
 #[derive(Clone, Debug)]
 pub struct Walk {
     position: Vec3,
-    velocity: Vec3,
+    /// Of the edge, whichever way it is walked.
+    direction: Vec3,
+    /// Along that, in m/s.
+    pace: f32,
     speed: f32,
     /// Which lane, from 0 to 1.
     across: f32,
     /// `route[leg]`, kept here so that a step need not touch the route.
     edge: u32,
+    came_by: Option<u32>,
     knot: u32,
     /// From that knot to the next.
     stretch: Stretch,
@@ -96,6 +101,8 @@ pub struct Walk {
     leg: u32,
     /// The network's revision when the route was last found closed.
     waiting_since: Option<u32>,
+    /// The same, when it was last found open all the way.
+    open_since: Option<u32>,
     timed: bool,
     route: Vec<u32>,
 }
@@ -111,15 +118,18 @@ impl Walk {
         let across = planner.unit();
         let mut walk = Self {
             position: Vec3::ZERO,
-            velocity: Vec3::ZERO,
+            direction: Vec3::ZERO,
+            pace: 0.0,
             speed: pace.fixed_speed,
             across,
             edge: route[0],
+            came_by: None,
             knot: 0,
             stretch: network.lane(route[0], across).stretch(0),
             distance: 0.0,
             leg: 0,
             waiting_since: None,
+            open_since: Some(network.revision()),
             timed: pace.fixed_speed == 0.0,
             route,
         };
@@ -137,7 +147,15 @@ impl Walk {
     }
 
     pub fn velocity(&self) -> Vec3 {
-        self.velocity
+        self.direction * self.pace
+    }
+
+    pub(crate) fn direction(&self) -> Vec3 {
+        self.direction
+    }
+
+    pub(crate) fn edge_count(&self) -> usize {
+        self.route.len()
     }
 
     /// Metres per second, when not hurrying.
@@ -147,7 +165,7 @@ impl Walk {
 
     /// Of the whole route, in this walker's lane.
     pub fn length(&self, network: &Network) -> f32 {
-        self.route.iter().map(|&edge| network.lane(edge, self.across).length).sum()
+        network.lane_lengths(&self.route, self.across).sum()
     }
 
     /// The nodes of the route, those already passed included.
@@ -176,9 +194,114 @@ impl Walk {
                 return status;
             }
         }
-        let (position, direction) = self.stretch.at(self.distance);
-        (self.position, self.velocity) = (position, direction * speed);
+        ((self.position, self.direction), self.pace) = (self.stretch.at(self.distance), speed);
         Status::Walking
+    }
+
+    /// Starts this many metres along its route.
+    pub(crate) fn skip(&mut self, network: &Network, mut metres: f32) {
+        for length in network.lane_lengths(&self.route[self.leg as usize..self.route.len() - 1], self.across) {
+            if metres < length {
+                break;
+            }
+            metres -= length;
+            self.leg += 1;
+        }
+        self.edge = self.route[self.leg as usize];
+        self.place(network, metres);
+    }
+
+    /// Puts it `along` metres from the start of the edge underfoot, or at the nearer end.
+    fn place(&mut self, network: &Network, along: f32) {
+        let track = network.lane(self.edge, self.across);
+        let knot = track.knot_at(along);
+        (self.knot, self.stretch) = (knot as u32, track.stretch(knot));
+        self.distance = (along - self.stretch.along()).clamp(0.0, self.stretch.length());
+        (self.position, self.direction) = self.stretch.at(self.distance);
+    }
+
+    /// The end of the stretch after this one, or of the edge.
+    #[inline]
+    pub(crate) fn next_knot<'a>(&self, network: &'a Network) -> &'a Knot {
+        let knots = &network.lane(self.edge, self.across).knots;
+        &knots[(self.knot as usize + 2).min(knots.len() - 1)]
+    }
+
+    fn along(&self) -> f32 {
+        self.stretch.along() + self.distance
+    }
+
+    fn share(&self, network: &Network) -> f32 {
+        self.along() / network.lane(self.edge, self.across).length
+    }
+
+    /// The terms of the second and third powers of the time, for a walk at its usual speed, and the seconds for which
+    /// they hold, up to `metres` on. `None` where the curve turns faster than `turn_rate`, or is steep.
+    #[inline(always)]
+    pub(crate) fn curve_ahead(&self, turn_rate: f32, metres: f32) -> Option<([Vec3; 2], f32)> {
+        let ([square, cubic], left) = (self.stretch.terms_from(self.distance), self.stretch.length() - self.distance);
+        let sharpest = (2.0 * square).length_squared().max((2.0 * square + cubic * (6.0 * left)).length_squared());
+        let (level, speed) = (self.direction.xz().length_squared(), self.speed);
+        // With a margin for how far the slope may change within a stretch.
+        let is_gentle = level > 0.25 && speed > 1e-6 && sharpest * speed * speed <= 0.5 * level * turn_rate * turn_rate;
+        is_gentle.then(|| ([square * (speed * speed), cubic * speed.powi(3)], (left.min(metres) / speed).min(1.0)))
+    }
+
+    /// Catches up with `seconds` of [`Self::curve_ahead`].
+    #[inline(always)]
+    pub(crate) fn coast(&mut self, seconds: f32) {
+        self.distance += self.speed * seconds;
+        (self.position, self.direction) = self.stretch.at(self.distance);
+    }
+
+    /// Metres to the end of a chase: negative if the way is back along this edge. `None` if every way is closed.
+    #[inline]
+    pub(crate) fn distance_to_go(&self, network: &Network, chase: &Chase) -> Option<f32> {
+        chase.distance(network, self.edge, self.share(network))
+    }
+
+    /// Walks at `pace`, which is negative for backwards, and at a node takes the way of `chase`, or with none the
+    /// edge that it came by.
+    /// Returns -1 if that has turned forwards into backwards, or the other way round, and otherwise 1.
+    #[inline]
+    pub(crate) fn follow(&mut self, network: &Network, chase: Option<&Chase>, pace: f32, seconds: f32) -> f32 {
+        (self.distance, self.pace) = (self.distance + pace * seconds, pace);
+        if (0.0..=self.stretch.length()).contains(&self.distance) {
+            (self.position, self.direction) = self.stretch.at(self.distance);
+            return 1.0;
+        }
+        let (mut along, edge) = (self.along(), &network.edges()[self.edge as usize]);
+        let past_end = along - network.lane(self.edge, self.across).length;
+        if along < 0.0 || past_end > 0.0 {
+            let (node, over) = if along < 0.0 { (edge.from, -along) } else { (edge.to, past_end) };
+            let came_by = self.came_by.filter(|&edge| {
+                [network.edges()[edge as usize].from, network.edges()[edge as usize].to].contains(&node)
+            });
+            match chase.map_or(came_by, |chase| chase.edge_from(node)).filter(|&next| next != self.edge) {
+                Some(next) => {
+                    self.turn_onto(next);
+                    let is_forwards = network.edges()[next as usize].from == node;
+                    along = if is_forwards { over } else { network.lane(next, self.across).length - over };
+                    self.pace = if is_forwards { pace.abs() } else { -pace.abs() };
+                }
+                None => self.pace = 0.0,
+            }
+        }
+        self.place(network, along);
+        if self.pace * pace < 0.0 { -1.0 } else { 1.0 }
+    }
+
+    /// Keeps the route if `edge` is the one before or after on it.
+    fn turn_onto(&mut self, edge: u32) {
+        let beside = [self.leg.wrapping_sub(1), self.leg + 1]
+            .into_iter()
+            .find(|&leg| self.route.get(leg as usize) == Some(&edge));
+        if beside.is_none() {
+            self.route.clear();
+            self.route.push(edge);
+        }
+        (self.came_by, self.edge, self.leg) = (Some(self.edge), edge, beside.unwrap_or(0));
+        (self.waiting_since, self.open_since) = (None, None);
     }
 
     /// Moves on to the stretch that `distance` reaches.
@@ -193,7 +316,7 @@ impl Walk {
                 let status = self.pass_node(network, planner);
                 if status != Status::Walking {
                     let end = track.knots[self.knot as usize + 1].position;
-                    (self.position, self.velocity, self.distance) = (end, Vec3::ZERO, self.stretch.length());
+                    (self.position, self.pace, self.distance) = (end, 0.0, self.stretch.length());
                     return status;
                 }
                 track = network.lane(self.edge, self.across);
@@ -213,43 +336,34 @@ impl Walk {
             return Status::Waiting;
         }
         let next = self.edges_entered();
-        let edge = |index: &u32| &network.edges()[*index as usize];
-        let ahead = &self.route[next..];
-        let usable = ahead.last().is_some_and(|last| network.is_goal(edge(last).to))
-            && ahead.iter().all(|index| edge(index).is_open());
-        if !usable {
-            self.route.truncate(next);
-            if !planner.extend(network, node, &mut self.route) {
-                self.waiting_since = Some(network.revision());
-                return Status::Waiting;
+        if self.open_since != Some(network.revision()) {
+            match planner.mend(network, node, &mut self.route, next) {
+                Plan::Whole => self.open_since = Some(network.revision()),
+                Plan::NextEdge => {}
+                Plan::Closed => {
+                    self.waiting_since = Some(network.revision());
+                    return Status::Waiting;
+                }
             }
         }
+        self.came_by = Some(self.edge);
         (self.leg, self.edge, self.knot, self.waiting_since) = (next as u32, self.route[next], 0, None);
         Status::Walking
     }
 
     /// Carries the walk over to a new bake of the graph. False if the edge underfoot is gone.
     pub fn transfer(&mut self, old: &Network, new: &Network) -> bool {
-        let twin = |edge: &u32| new.find_edge(old.edge_keys(*edge as usize)).map(|edge| edge as u32);
-        let Some(edge) = twin(&self.edge) else {
+        let Some(edge) = new.twin(old, self.edge) else {
             return false;
         };
-        let track = old.lane(self.edge, self.across);
-        let passed: f32 = track.knots[..self.knot as usize].iter().map(|knot| knot.length).sum();
-        let share = (passed + self.distance) / track.length;
-        match self.route.iter().map(twin).collect() {
-            Some(route) => {
-                let before = self.length(old);
-                self.route = route;
-                if self.timed {
-                    self.speed *= self.length(new) / before;
-                }
-            }
-            None => (self.route, self.leg) = (vec![edge], 0),
+        let (share, before) = (self.share(old), self.timed.then(|| self.length(old)));
+        if self.route.iter_mut().all(|edge| new.twin(old, *edge).map(|twin| *edge = twin).is_some()) {
+            self.speed *= before.map_or(1.0, |before| self.length(new) / before);
+        } else {
+            (self.route, self.leg) = (vec![edge], 0);
         }
-        (self.edge, self.knot, self.waiting_since) = (edge, 0, None);
-        let track = new.lane(edge, self.across);
-        (self.stretch, self.distance) = (track.stretch(0), share * track.length);
+        (self.edge, self.came_by, self.waiting_since, self.open_since) = (edge, None, None, None);
+        self.place(new, share * new.lane(edge, self.across).length);
         true
     }
 }

@@ -102,6 +102,12 @@ impl Waves {
         self.wait = RETRY_SECONDS;
     }
 
+    /// Hands back enemies that this tick had no time for. They are due in the next.
+    pub fn carry_over(&mut self, count: u32) {
+        self.spawned = self.spawned.saturating_sub(count);
+        self.wait = f32::MIN_POSITIVE;
+    }
+
     /// Whether [`Self::next_event`] would give nothing now, whatever the difficulty.
     pub fn is_waiting(&self, oldest_alive: Option<u32>) -> bool {
         self.wait > 0.0 && self.cleared < self.number() && !self.is_next_cleared(oldest_alive)

@@ -1,6 +1,6 @@
 //! Routes fitted to random levels on Rapier, and judged by plain geometry.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use freerun_map::{Level, Options};
 use freerun_routes::{Clearance, Crowd, Network, Pace, ProblemKind, Spawn};
@@ -21,7 +21,7 @@ fn spell(point: Vec3) -> String {
 }
 
 /// One route through `stops`, among `blocks`.
-fn bake(blocks: &[Block], stops: &[Vec3], clearance: &Clearance) -> Rc<Network> {
+fn bake(blocks: &[Block], stops: &[Vec3], clearance: &Clearance) -> Arc<Network> {
     let mut map = String::from("{\n\"classname\" \"worldspawn\"\n");
     for &(min, max) in blocks {
         map += "{\n";
@@ -48,12 +48,12 @@ fn bake(blocks: &[Block], stops: &[Vec3], clearance: &Clearance) -> Rc<Network> 
 }
 
 /// Every place that a crowd's feet pass, 5 cm apart.
-fn footprints(network: Rc<Network>) -> Vec<Vec3> {
+fn footprints(network: Arc<Network>) -> Vec<Vec3> {
     let mut crowd = Crowd::new(network, 1);
     crowd.spawn(24, &Spawn { pace: Pace { fixed_speed: 1.0, ..Pace::default() }, ..Spawn::default() }).unwrap();
     let mut feet = Vec::new();
-    while !crowd.enemies().is_empty() {
-        feet.extend(crowd.enemies().iter().map(|enemy| enemy.walk.position()));
+    while !crowd.is_empty() {
+        feet.extend(crowd.enemies().map(|enemy| enemy.position()));
         crowd.step(0.05);
     }
     feet

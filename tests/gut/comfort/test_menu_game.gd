@@ -64,7 +64,7 @@ func test_every_setting_has_a_row_that_fits_and_follows_it():
 		var room: Vector2 = page.get_parent().get_parent().size
 		assert_true(page.size.x <= room.x and page.size.y <= room.y, title)
 	for property in ClassDB.class_get_property_list("FreerunSettings", true):
-		if property.type != TYPE_NIL and property.name != "save_path":
+		if property.type != TYPE_NIL and not property.name.begins_with("save_"):
 			assert_has(names, property.name)
 
 

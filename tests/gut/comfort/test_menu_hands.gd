@@ -63,6 +63,8 @@ func test_a_slider_is_grabbed_without_a_jump_and_saved_when_let_go():
 	var value := settings.vignette
 	await reach(menu.get_point_on(slider, Vector2(0, 0.5)), 0.04)
 	assert_eq(settings.vignette, value)
+	# The menu saves on another thread, which loading waits for.
+	FreerunSettings.new().save_path = path
 	assert_almost_eq(JSON.parse_string(FileAccess.get_file_as_string(path)).vignette, value, 1e-6)
 	DirAccess.remove_absolute(path)
 

@@ -102,6 +102,18 @@ func test_a_value_out_of_range_in_the_file_is_clamped_with_a_warning():
 	assert_engine_error("walk_gain is -7")
 
 
+func test_saves_in_the_background_land_in_order_and_loading_waits_for_them():
+	var chooser := reloaded()
+	chooser.save_in_background = true
+	for step in 41:
+		chooser.choose("vignette", step / 50.0)
+	assert_almost_eq(reloaded().vignette, 0.8, 1e-6)
+	chooser.choose("vignette", 0.1)
+	chooser.save_in_background = false
+	chooser.choose("vignette", 0.25)
+	assert_eq(JSON.parse_string(FileAccess.get_file_as_string(PATH)).vignette, 0.25)
+
+
 func test_a_damaged_file_is_set_aside():
 	write('{"seated": tru')
 	reloaded().choose("seated", true)

@@ -17,6 +17,7 @@ const PAGES = {
 	mechanisms = 1,
 	panels = 1,
 	routes = 1,
+	threats = 1,
 	ziplines = 1
 }
 ## What loose statements may take for granted.
@@ -146,6 +147,15 @@ func test_a_graph_and_a_crowd_that_hears_a_noise():
 	crowd.damage(crowd.get_ids()[0], 100.0)
 	await ticks(2)
 	assert_eq(game.score, 1)
+
+
+func test_a_crowd_that_fights_back():
+	await play(make("routes"))
+	player.teleport(Transform3D(Basis(), Vector3(2, 0, 22)))
+	var horde = await play(make("threats"))
+	await seconds(5.0)
+	assert_eq(horde.get_count(), 20)
+	assert_lt(horde.lives, 3)
 
 
 func test_a_sleeper():

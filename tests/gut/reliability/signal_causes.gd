@@ -71,6 +71,15 @@ var causes = {
 	"FreerunCrowd.died": kill_the_crowd,
 	"FreerunCrowd.alerted": make_noise,
 	"FreerunCrowd.reached_goal": hurry,
+	"FreerunWalker.winding_up": provoke.bind(&"FreerunWalker"),
+	"FreerunWalker.struck": provoke.bind(&"FreerunWalker"),
+	"FreerunWalker.weak_point_hit": throw_at.bind(&"FreerunWalker"),
+	"FreerunWalker.prop_hit": throw_at.bind(&"FreerunWalker"),
+	"FreerunCrowd.winding_up": provoke.bind(&"FreerunCrowd"),
+	"FreerunCrowd.struck": provoke.bind(&"FreerunCrowd"),
+	"FreerunCrowd.weak_point_hit": throw_at.bind(&"FreerunCrowd"),
+	"FreerunCrowd.prop_hit": throw_at.bind(&"FreerunCrowd"),
+	"FreerunRouteGraph.fitted": func(): find(&"FreerunRouteGraph").queue_rebuild(),
 	"FreerunWaveSpawner.wave_started": func(): find(&"FreerunWaveSpawner").start(),
 	"FreerunWaveSpawner.wave_cleared": kill_the_crowd,
 	"FreerunWaveSpawner.finished": kill_the_crowd,
@@ -253,6 +262,38 @@ func make_noise():
 	find(&"FreerunWalker").alert_seconds = 0.02
 	find(&"FreerunWalker").look_seconds = 0.0
 	get_tree().call_group(&"freerun_listeners", &"hear_noise", Vector3(10, 0, 2), 50.0)
+
+
+## Returns the feet of an enemy that hardly moves, and has a behavior and a weak point all over.
+func add_brute(name):
+	var enemy = find(name)
+	enemy.behavior = FreerunBehavior.new()
+	enemy.fixed_speed = 0.01
+	enemy.add_child(FreerunWeakPoint.new())
+	enemy.get_child(-1).radius = 9.0
+	if enemy is FreerunCrowd:
+		return enemy.get_enemy(enemy.spawn(1)[0]).position
+	enemy.add_child(CollisionShape3D.new())
+	enemy.get_child(-1).shape = CapsuleShape3D.new()
+	enemy.start()
+	return enemy.global_position
+
+
+func provoke(name):
+	var feet = add_brute(name)
+	stand(feet + Vector3.RIGHT * 1.5)
+	find(name).turn_rate = 9000.0
+	find(name).behavior.strike_reach = 3.0
+	find(name).behavior.windup_seconds = 0.05
+	find(name).hear_noise(player.global_position, 9.0)
+
+
+func throw_at(name):
+	var feet = add_brute(name)
+	find(name).behavior.prop_mask = 1
+	var prop = add_prop()
+	prop.global_position = feet + Vector3(0, 3, 0)
+	prop.linear_velocity = Vector3.DOWN * 10.0
 
 
 func hurry():

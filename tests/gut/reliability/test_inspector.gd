@@ -12,10 +12,12 @@ const NUMBER_HINTS = [
 ## Factors, shares and hit points. A number that goes up to exactly 1 is taken for a share.
 const NO_UNIT = [
 	"blade_damage",
+	"damage_factor",
 	"health",
 	"hurry",
 	"look_sensitivity",
 	"move_dead_zone",
+	"prop_damage",
 	"size_variation",
 	"throw_gain",
 	"tug_gain",

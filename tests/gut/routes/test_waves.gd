@@ -90,3 +90,19 @@ func test_a_wrong_set_up_gives_one_error_and_stops():
 	await ticks(5)
 	assert_engine_error("not a FreerunWalker")
 	assert_false(spawner.is_running())
+
+
+func test_a_walker_that_is_stopped_still_counts_until_it_dies():
+	spawner.autostart = false
+	spawner.walker_scene = PackedScene.new()
+	spawner.walker_scene.pack(autofree(FreerunWalker.new()))
+	spawner.difficulty.first_wave_size = 1
+	spawner.walker_spawned.connect(func(walker): walker.stop())
+	world.add_child(spawner)
+	watch_signals(spawner)
+	spawner.start()
+	await ticks(10)
+	assert_signal_not_emitted(spawner, "wave_cleared")
+	spawner.get_child(0).damage(9.0)
+	await ticks(3)
+	assert_signal_emit_count(spawner, "wave_cleared", 1)

@@ -45,7 +45,7 @@ pub enum FileProblem {
 }
 
 /// The file that holds a player's choices.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SettingsFile {
     path: PathBuf,
     /// The file may hold choices that were not read, which saving would lose.

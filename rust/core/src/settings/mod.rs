@@ -10,6 +10,7 @@ mod jsonc;
 mod optional;
 mod preset;
 mod profile;
+mod save_queue;
 
 pub use action::{Action, ActionError, ActionName, MAX_CUSTOM_ACTIONS};
 pub use bindings::{Bindings, CustomAction, Device, InputExists, Layout};
@@ -18,6 +19,7 @@ pub use field::{Field, Kind, Problem, Range, SettingType, Value};
 pub use file::{FileProblem, SettingsFile};
 pub use preset::Preset;
 pub use profile::Profile;
+pub use save_queue::SaveQueue;
 use serde::{Deserialize, Serialize};
 
 use crate::input::Side;

@@ -127,7 +127,7 @@ impl ButtonsTab {
             self.stop();
         } else if let Some(source) = answer {
             let [device, name, input] = [self.device.name(), action.name(), &source.name()].map(GString::from);
-            if context.settings.bind_mut().choose_binding(device, name, input) {
+            if context.settings.bind_mut().in_play(|it| it.choose_binding(device, name, input)) {
                 self.stop();
             } else {
                 capture.controllers.ignore_held();

@@ -174,9 +174,11 @@ impl Session {
                 _ if !self.is_alive() => {}
                 Intent::Close => outcome = Outcome::Close,
                 Intent::Rebind(action) => self.buttons_tab.ask_for(action, context),
-                Intent::ResetButtons => context.settings.bind_mut().change(|profile| {
-                    profile.reset_bindings();
-                    Ok(())
+                Intent::ResetButtons => context.settings.bind_mut().in_play(|it| {
+                    it.change(|profile| {
+                        profile.reset_bindings();
+                        Ok(())
+                    })
                 }),
                 _ => self.tabs.act(intent, context),
             }

@@ -102,14 +102,14 @@ impl SettingsTabs {
                     context.settings.bind_mut().change(|profile| profile.preview(field, value));
                 }
             }
-            Intent::Preset(preset) => context.settings.bind_mut().choose_preset(preset.name().into()),
+            Intent::Preset(preset) => context.settings.bind_mut().in_play(|it| it.choose_preset(preset.name().into())),
             Intent::MeasureHeight => {
                 let Some(head) = context.trackers.head().filter(|head| head.is_finite()) else { return };
                 let height = Value::Number((head.position.y / context.trackers.world_scale * 100.0).round() / 100.0);
                 let measure = |profile: &mut Profile| {
                     profile.choose(Settings::field(profile.values().calibrated_field())?, height)
                 };
-                context.settings.bind_mut().change(measure);
+                context.settings.bind_mut().in_play(|it| it.change(measure));
             }
             Intent::Reset => {
                 self.asked = Some(intent);
@@ -123,9 +123,9 @@ impl SettingsTabs {
                 self.layout.stop_asking();
                 match self.asked.take().filter(|_| yes) {
                     Some(Intent::Set(field, value)) => {
-                        context.settings.bind_mut().change(|profile| profile.choose(field, value))
+                        context.settings.bind_mut().in_play(|it| it.change(|profile| profile.choose(field, value)))
                     }
-                    Some(_) => context.settings.bind_mut().reset(),
+                    Some(_) => context.settings.bind_mut().in_play(|it| it.reset()),
                     None => {}
                 }
             }
@@ -142,7 +142,7 @@ impl SettingsTabs {
                 let warning = "Each real step will move you the opposite way. This can make you lose your balance.";
                 self.layout.ask("Reverse your steps?", warning, "Reverse them");
             }
-            _ => settings.bind_mut().change(|profile| profile.choose(field, value)),
+            _ => settings.bind_mut().in_play(|it| it.change(|profile| profile.choose(field, value))),
         }
         true
     }

@@ -19,6 +19,7 @@ mod api;
 mod fingers;
 mod frame;
 mod node;
+mod opponent;
 mod panels;
 #[cfg(debug_assertions)]
 mod probe;

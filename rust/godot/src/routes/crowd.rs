@@ -1,28 +1,40 @@
 //! Thousands of enemies in one node.
 
-use std::rc::Rc;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
-use freerun_routes::{
-    BladeRule, Capsule, Crowd, CrowdEvent, CrowdHit, Enemy, EnemyId, Hit, Pace, Reaction, Spawn, Temper, Wave,
-};
-use glam::Vec3;
+use freerun_routes::{Capsule, Crowd, CrowdEvent, Enemy, EnemyId, Hit, Pace, Reaction, Spawn, Temper};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, Material, Mesh};
+use godot::classes::{Material, Mesh, RigidBody3D};
 use godot::prelude::*;
 
-use super::crowd_mesh::{CrowdMesh, Looks};
-use super::graph::{FreerunRouteGraph, Subscription, sole_graph};
+use super::behavior::FreerunBehavior;
+use super::crowd_mesh::CrowdMesh;
+use super::graph::FreerunRouteGraph;
 use super::node::RouteOwner;
-use super::registry::CROWDS;
-use super::support::{NO_GRAPH, Refusal};
+use super::registry::{CROWDS, SOLID_CROWDS};
+use super::senses::Senses;
+use super::subscription::{Subscription, Urgency, sole_graph};
+use super::support::NO_GRAPH;
 use crate::convert::ToEngine;
 use crate::deferred::{Emitter, EventQueue, emit_signal};
 use crate::groups;
 use crate::support::{Weak, in_editor, name, strings};
 
+pub enum Event {
+    Crowd(CrowdEvent),
+    WeakPointHit(EnemyId, StringName, Hit),
+    PropHit(EnemyId, Weak<RigidBody3D>, f32),
+}
+
 /// The crowds in a world, given by its `World3D`'s instance id. Allocates nothing.
 pub fn crowds_in(world: InstanceId) -> impl Iterator<Item = Gd<FreerunCrowd>> {
     CROWDS.nodes(Some(world))
+}
+
+/// Those of them that block the player.
+pub fn solid_crowds_in(world: InstanceId) -> impl Iterator<Item = Gd<FreerunCrowd>> {
+    SOLID_CROWDS.nodes(Some(world))
 }
 
 /// Thousands of enemies that walk a [FreerunRouteGraph], with no node or physics body each.
@@ -39,7 +51,10 @@ pub struct FreerunCrowd {
     graph: PhantomVar<Option<Gd<FreerunRouteGraph>>>,
     /// The same seed gives the same routes, lanes and speeds. With 0 the graph picks one, alike in every run.
     #[export]
-    seed: i64,
+    pub(super) seed: i64,
+    /// Lets them see, hunt, strike, keep apart and be knocked back. Empty, they only walk and hear.
+    #[export]
+    pub(super) behavior: Option<Gd<FreerunBehavior>>,
 
     /// How long a new enemy takes from spawn to goal, whatever its route.
     #[export_group(name = "Pace")]
@@ -62,14 +77,14 @@ pub struct FreerunCrowd {
     #[export_group(name = "Combat")]
     #[export(range = (0.1, 100.0, 0.1, or_greater))]
     #[init(val = 1.0)]
-    health: f32,
+    pub(super) health: f32,
     /// The health that one hit of a blade takes.
     #[export(range = (0.0, 100.0, 0.1, or_greater))]
     #[init(val = 1.0)]
-    blade_damage: f32,
+    pub(super) blade_damage: f32,
     /// A slower blade does nothing.
     #[export(range = (0.0, 20.0, 0.1, suffix = "m/s"))]
-    min_blade_speed: f32,
+    pub(super) min_blade_speed: f32,
     /// Of the upright capsule that blades, hooks and queries hit.
     #[export(range = (0.05, 5.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = 0.4)]
@@ -94,17 +109,18 @@ pub struct FreerunCrowd {
     hurry: f32,
 
     /// One enemy, with its feet at the origin and facing -Z. Empty shows a plain figure. A shader's `INSTANCE_CUSTOM`
-    /// holds the walk cycle, alertness, hit flash and a random number, each from 0 to 1.
+    /// holds the walk cycle, alertness, hit flash and a random number, each from 0 to 1. Alertness rises to 2
+    /// in a wind-up.
     #[export_group(name = "Looks")]
     #[export]
-    mesh: Option<Gd<Mesh>>,
+    pub(super) mesh: Option<Gd<Mesh>>,
     /// Replaces the mesh's own materials.
     #[export]
-    material: Option<Gd<Material>>,
+    pub(super) material: Option<Gd<Material>>,
     /// Lifts, turns or scales a mesh that was modelled otherwise.
     #[export]
     #[init(val = Transform3D::IDENTITY)]
-    mesh_transform: Transform3D,
+    pub(super) mesh_transform: Transform3D,
     /// The distance covered by one walk cycle: a step with each foot.
     #[export(range = (0.1, 10.0, 0.05, or_greater, suffix = "m"))]
     #[init(val = 1.6)]
@@ -112,17 +128,36 @@ pub struct FreerunCrowd {
     /// Shadows draw the whole crowd again for each light.
     #[export]
     #[init(val = true)]
-    cast_shadows: bool,
+    pub(super) cast_shadows: bool,
+
+    /// Draws only the enemies that this viewport's camera can see. A mirror or a second camera would miss the rest.
+    #[export_group(name = "Culling")]
+    #[export]
+    pub(super) cull_to_view: bool,
+    /// Enemies beyond this distance from the camera get [member far_mesh], and cast no shadow. With 0 none do.
+    #[export(range = (0.0, 200.0, 1.0, or_greater, suffix = "m"))]
+    pub(super) far_distance: f32,
+    /// A mesh with fewer triangles. Empty uses [member mesh], or a simpler plain figure.
+    #[export]
+    pub(super) far_mesh: Option<Gd<Mesh>>,
+    /// Such as one with no outline. Empty uses [member material].
+    #[export]
+    pub(super) far_material: Option<Gd<Material>>,
 
     chosen_graph: Weak<FreerunRouteGraph>,
     /// The graph that the living enemies are on.
-    walked_graph: Option<Subscription>,
+    pub(super) walked_graph: Option<Subscription>,
     pub(super) crowd: Option<Crowd>,
-    seeded_with: Option<i64>,
-    drawn: Option<CrowdMesh>,
-    events: EventQueue<CrowdEvent>,
+    pub(super) seeded_with: Option<i64>,
+    /// How many have yet to be spawned, and what they are like.
+    pub(super) queued: VecDeque<(usize, Spawn)>,
+    pub(super) senses: Option<Senses>,
+    pub(super) is_solid: bool,
+    pub(super) drawn: CrowdMesh,
+    pub(super) late_draw: Option<Callable>,
+    events: EventQueue<Event>,
     /// The length of the last tick.
-    tick_seconds: f32,
+    pub(super) tick_seconds: f32,
     base: Base<Node3D>,
 }
 
@@ -137,9 +172,13 @@ impl INode3D for FreerunCrowd {
                 base.set_physics_process_internal(true);
                 base.set_process_internal(true);
             }
-            Node3DNotification::EXIT_WORLD => CROWDS.leave(&self.base()),
+            Node3DNotification::EXIT_WORLD => {
+                CROWDS.leave(&self.base());
+                SOLID_CROWDS.leave(&self.base());
+                (self.senses, self.is_solid) = (None, false);
+            }
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
-            Node3DNotification::INTERNAL_PROCESS => self.draw(),
+            Node3DNotification::INTERNAL_PROCESS => self.begin_frame(),
             _ => {}
         }
     }
@@ -172,9 +211,21 @@ impl FreerunCrowd {
     /// An enemy walked all the way, and is gone.
     #[signal]
     fn reached_goal(id: i64, position: Vector3);
-    /// A calm enemy heard a noise.
+    /// A calm enemy heard a noise, or saw the player there.
     #[signal]
     fn alerted(id: i64, noise_position: Vector3);
+    /// An enemy has begun a strike at the point `aim`. Unless it is gone by then, [signal struck] follows.
+    #[signal]
+    fn winding_up(id: i64, aim: Vector3);
+    /// An enemy's blow has ended at `point`. `outcome` is `head`, `torso`, `parried` or `missed`.
+    #[signal]
+    fn struck(id: i64, outcome: StringName, point: Vector3);
+    /// A hit was in the [FreerunWeakPoint] of this name. [signal hit] follows.
+    #[signal]
+    fn weak_point_hit(id: i64, weak_point: StringName, point: Vector3, damage: f32);
+    /// A rigid body has flown into an enemy at `speed` m/s. [signal hit] follows.
+    #[signal]
+    fn prop_hit(id: i64, body: Gd<RigidBody3D>, speed: f32);
 
     #[func]
     fn get_graph(&self) -> Option<Gd<FreerunRouteGraph>> {
@@ -188,13 +239,26 @@ impl FreerunCrowd {
 }
 
 impl Emitter for FreerunCrowd {
-    type Event = CrowdEvent;
+    type Event = Event;
 
-    fn event_queue(&mut self) -> &mut EventQueue<CrowdEvent> {
+    fn event_queue(&mut self) -> &mut EventQueue<Event> {
         &mut self.events
     }
 
-    fn emit(this: Gd<Self>, event: CrowdEvent) {
+    fn emit(this: Gd<Self>, event: Event) {
+        let event = match event {
+            Event::Crowd(event) => event,
+            Event::WeakPointHit(id, name, hit) => {
+                return emit_signal(
+                    this,
+                    name!("weak_point_hit"),
+                    vslice![id, name, hit.point.engine(), hit.damage.amount()],
+                );
+            }
+            Event::PropHit(id, body, speed) => {
+                return emit_signal(this, name!("prop_hit"), vslice![id, body.get(), speed]);
+            }
+        };
         match event {
             CrowdEvent::Spawned(id) => emit_signal(this, name!("spawned"), vslice![id]),
             CrowdEvent::Arrived { id, position } => {
@@ -206,70 +270,30 @@ impl Emitter for FreerunCrowd {
                 }
                 Reaction::Died => emit_signal(this, name!("died"), vslice![id, position.engine()]),
                 Reaction::Alerted(noise) => emit_signal(this, name!("alerted"), vslice![id, noise.engine()]),
+                Reaction::WindingUp(aim) => emit_signal(this, name!("winding_up"), vslice![id, aim.engine()]),
+                Reaction::Struck(outcome, point) => {
+                    emit_signal(this, name!("struck"), vslice![id, StringName::from(outcome.name()), point.engine()]);
+                }
             },
         }
     }
 }
 
-/// For blades, hooks and the wave spawner. None of these runs a script, so any borrow may be held.
 impl FreerunCrowd {
-    /// The first enemy that a sphere touches on its way. A radius of 0 makes it a ray.
-    pub fn cast(&self, from: Vec3, to: Vec3, radius: f32) -> Option<CrowdHit> {
-        self.crowd.as_ref()?.cast(from, to, radius)
-    }
-
-    /// The position of an enemy's feet and its velocity, until it dies or arrives.
-    pub fn motion(&self, id: EnemyId) -> Option<(Vec3, Vec3)> {
-        self.enemy(id).map(|enemy| (enemy.walk.position(), enemy.walk.velocity()))
-    }
-
-    /// A blade's hit. The damage is done at once, and the signals follow at the end of the tick.
-    pub fn strike(&mut self, id: EnemyId, point: Vec3, normal: Vec3, speed: f32) -> bool {
-        let rule = BladeRule { damage: self.blade_damage, min_speed: self.min_blade_speed };
-        rule.damage_at(speed).is_some_and(|damage| self.take_hit(id, Hit { damage, point, normal }))
-    }
-
-    /// False if there is no such enemy.
-    pub(super) fn take_hit(&mut self, id: EnemyId, hit: Hit) -> bool {
-        let is_hit = self.crowd.as_mut().is_some_and(|crowd| crowd.hit(id, hit));
-        self.queue_events();
-        is_hit
-    }
-
-    pub(super) fn enemy(&self, id: EnemyId) -> Option<&Enemy> {
+    pub(super) fn enemy(&self, id: EnemyId) -> Option<Enemy<'_>> {
         self.crowd.as_ref()?.enemy(id)
     }
 
-    pub(super) fn enemies(&self) -> &[Enemy] {
-        self.crowd.as_ref().map_or(&[], Crowd::enemies)
+    pub(super) fn enemies(&self) -> impl Iterator<Item = Enemy<'_>> {
+        self.crowd.iter().flat_map(Crowd::enemies)
     }
 
     pub(super) fn routes(&self) -> Option<Gd<FreerunRouteGraph>> {
         self.chosen_graph.get().or_else(|| sole_graph(&self.base()))
     }
 
-    /// Returns the new ids, and queues their signals.
-    pub(super) fn add(&mut self, count: usize, scatter: f32, wave: Option<&Wave>) -> Result<Vec<EnemyId>, Refusal> {
-        let mut graph = self.routes().ok_or(Refusal::NoGraph)?;
-        let network = self.walked_graph.insert(Subscription::to(&mut graph)).network();
-        self.crowd.get_or_insert_with(|| Crowd::new(network.clone(), 0));
-        let seed =
-            (self.seeded_with.replace(self.seed) != Some(self.seed)).then(|| graph.bind_mut().seed_or_next(self.seed));
-        let mut spawn = Spawn { pace: self.pace(), health: self.health, scatter };
-        if let Some(wave) = wave {
-            (spawn.pace, spawn.health) = (spawn.pace.faster(wave.speed), spawn.health * wave.health);
-        }
-        let crowd = self.configured().ok_or(Refusal::NoGraph)?;
-        if let Some(seed) = seed {
-            crowd.reseed(seed);
-        }
-        let ids = crowd.spawn(count, &spawn).map(|added| added.iter().map(|enemy| enemy.id).collect());
-        self.queue_events();
-        Ok(ids?)
-    }
-
     /// The crowd, brought up to date with this node's properties and its graph.
-    pub(super) fn configured(&mut self) -> Option<&mut Crowd> {
+    pub(super) fn configured(&mut self, urgency: Urgency) -> Option<&mut Crowd> {
         let crowd = self.crowd.as_mut()?;
         crowd.temper = Temper {
             turn_rate: self.turn_rate.to_radians(),
@@ -279,15 +303,16 @@ impl FreerunCrowd {
         };
         crowd.body = Capsule { radius: self.hit_radius.max(0.0), height: self.hit_height.max(0.0) };
         crowd.stride = self.stride;
-        if let Some(network) = self.walked_graph.as_mut().map(Subscription::network)
-            && !Rc::ptr_eq(network, crowd.network())
+        if let Some(network) = self.walked_graph.as_mut().map(|graph| &graph.bake().network)
+            && !Arc::ptr_eq(network, crowd.network())
+            && (urgency == Urgency::Now || !crowd.is_transferring())
         {
             crowd.set_network(network.clone());
         }
         Some(crowd)
     }
 
-    fn pace(&self) -> Pace {
+    pub(super) fn pace(&self) -> Pace {
         Pace {
             walk_seconds: self.walk_seconds,
             variation_percent: self.variation_percent,
@@ -296,37 +321,17 @@ impl FreerunCrowd {
     }
 
     pub(super) fn queue_events(&mut self) {
-        while let Some(event) = self.crowd.as_mut().and_then(Crowd::next_event) {
-            self.queue(event);
+        let Some(first) = self.crowd.as_mut().and_then(Crowd::next_event) else { return };
+        // These two come by the thousand.
+        let [spawned, alerted] = [name!("spawned"), name!("alerted")].map(|signal| self.base().has_connections(signal));
+        let mut next = Some(first);
+        while let Some(event) = next {
+            match event {
+                CrowdEvent::Spawned(_) if !spawned => {}
+                CrowdEvent::Reacted { reaction: Reaction::Alerted(_), .. } if !alerted => {}
+                _ => self.queue(Event::Crowd(event)),
+            }
+            next = self.crowd.as_mut().and_then(Crowd::next_event);
         }
-    }
-
-    fn tick(&mut self) {
-        let seconds = self.base().get_physics_process_delta_time() as f32;
-        if let Some(crowd) = self.configured() {
-            crowd.step(seconds);
-        }
-        self.tick_seconds = seconds;
-        self.queue_events();
-    }
-
-    fn draw(&mut self) {
-        if self.crowd.is_none() || !self.base().is_visible_in_tree() {
-            return;
-        }
-        let mut drawn = self.drawn.take().filter(CrowdMesh::is_alive).unwrap_or_else(|| {
-            let drawn = CrowdMesh::new();
-            drawn.attach(&mut self.base_mut());
-            drawn
-        });
-        let looks = Looks {
-            mesh: self.mesh.clone(),
-            material: self.material.clone(),
-            transform: self.mesh_transform,
-            shadows: self.cast_shadows,
-        };
-        let lag = (1.0 - Engine::singleton().get_physics_interpolation_fraction() as f32) * self.tick_seconds;
-        drawn.draw(self.enemies(), &looks, lag);
-        self.drawn = Some(drawn);
     }
 }

@@ -1,7 +1,7 @@
 //! The enemy that a crowd shows until it is given a mesh.
 
 use godot::classes::mesh::PrimitiveType;
-use godot::classes::{CapsuleMesh, Material, Mesh, SurfaceTool};
+use godot::classes::{BoxMesh, CapsuleMesh, Material, Mesh, SurfaceTool};
 use godot::prelude::*;
 
 const MATERIAL: &str = "res://addons/freerun/shaders/enemy.tres";
@@ -30,5 +30,26 @@ pub fn figure() -> Option<Gd<Mesh>> {
         surface.append_from(&part, 0, Transform3D::new(basis, origin));
     }
     surface.set_material(try_load::<Material>(MATERIAL).ok().as_ref());
+    surface.commit().map(Gd::upcast)
+}
+
+/// The same from afar: four boxes, with no outline.
+pub fn far_figure() -> Option<Gd<Mesh>> {
+    let parts = [
+        ([0.48, 0.76, 0.36], [0.0, 1.1]),
+        ([0.28, 0.32, 0.28], [0.0, 1.64]),
+        ([0.18, 0.8, 0.18], [-0.12, 0.4]),
+        ([0.18, 0.8, 0.18], [0.12, 0.4]),
+    ];
+    let mut surface = SurfaceTool::new_gd();
+    surface.begin(PrimitiveType::TRIANGLES);
+    for (size, [x, y]) in parts {
+        let mut part = BoxMesh::new_gd();
+        part.set_size(Vector3::from_array(size));
+        surface.append_from(&part, 0, Transform3D::IDENTITY.translated(Vector3::new(x, y, 0.0)));
+    }
+    let mut material = try_load::<Material>(MATERIAL).ok().map(|material| material.duplicate_resource());
+    material.iter_mut().for_each(|material| material.set_next_pass(Gd::null_arg()));
+    surface.set_material(material.as_ref());
     surface.commit().map(Gd::upcast)
 }

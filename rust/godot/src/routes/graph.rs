@@ -1,28 +1,28 @@
 //! The node that owns a route graph and its bake.
 
-use std::cell::Cell;
-use std::collections::HashSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use freerun_routes::{Clearance, Graph, Network, NoTerrain, Problem, Terrain};
+use freerun_routes::{Clearance, Network, Problem};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
-use super::bake::Bake;
+use super::fitter::{Bake, Fitter, Request, SETTLING_TICKS};
 use super::node::{FreerunRouteNode, RouteOwner};
-use super::read::{self, key};
+use super::read::{find, key};
 use super::registry::GRAPHS;
-use super::terrain::SpaceTerrain;
+use super::terrain::{Obstacles, SpaceTerrain};
 use crate::convert::ToEngine;
-use crate::support::{Weak, refuse, strings};
+use crate::deferred::{defer, emit_signal};
+use crate::support::{in_editor, name, refuse, strings};
 
-/// Physics ticks after entering the tree by which CSG and grid maps have built their collision.
-const SETTLING_TICKS: u8 = 2;
+/// As a scene starts, a graph of up to this many nodes is fitted at once if enemies want it. They wait for a larger one.
+const MANY_NODES: usize = 200;
 
 /// The routes that enemies walk: a directed graph of the [FreerunRouteNode]s below this node.
 ///
 /// The graph fits its curves to the level's static bodies when the scene starts, and again whenever a route node
-/// changes. Methods name nodes by [member Node.name], which for a map is the `targetname`.
+/// changes, a little in each frame. A method that needs the curves finishes that first. Methods name nodes by [member Node.name], which for a map is the `targetname`.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct FreerunRouteGraph {
@@ -60,11 +60,7 @@ pub struct FreerunRouteGraph {
     #[var(set)]
     #[init(val = 1)]
     collision_mask: u32,
-    bake: Option<Rc<Bake>>,
-    /// Physics ticks until the routes are fitted to the level again; 0 for never.
-    rebuild_in: u8,
-    /// The closed edges, each by the keys of its two nodes.
-    closed: HashSet<(u64, u64)>,
+    fitter: Fitter,
     /// How many seeds it has given out.
     seeds: u32,
     base: Base<Node3D>,
@@ -78,12 +74,11 @@ impl INode3D for FreerunRouteGraph {
                 GRAPHS.enter(&self.base());
                 self.rebuild_after(SETTLING_TICKS);
             }
-            Node3DNotification::EXIT_WORLD => GRAPHS.leave(&self.base()),
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS => match self.rebuild_in {
-                0 => self.base_mut().set_physics_process_internal(false),
-                1 => self.rebuild(),
-                _ => self.rebuild_in -= 1,
-            },
+            Node3DNotification::EXIT_WORLD => {
+                GRAPHS.leave(&self.base());
+                self.fitter.abandon_job();
+            }
+            Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
             _ => {}
         }
     }
@@ -95,6 +90,10 @@ impl INode3D for FreerunRouteGraph {
 
 #[godot_api]
 impl FreerunRouteGraph {
+    /// The curves have caught up with the level and the route nodes.
+    #[signal]
+    fn fitted();
+
     #[func]
     fn set_walker_radius(&mut self, walker_radius: f32) {
         self.walker_radius = walker_radius;
@@ -146,7 +145,7 @@ impl FreerunRouteGraph {
         position: Vector3,
         #[opt(default = 0)] role: i32,
     ) -> Option<Gd<FreerunRouteNode>> {
-        if name.is_empty() || find(&this, &name).is_some() {
+        if name.is_empty() || find(&this.clone().upcast(), &name).is_some() {
             refuse(&this.upcast(), "add a node", format!("the name \"{name}\" is empty or taken"));
             return None;
         }
@@ -186,28 +185,21 @@ impl FreerunRouteGraph {
     /// waits there until an edge opens.
     #[func]
     fn set_edge_open(&mut self, from: GString, to: GString, open: bool) -> bool {
-        let Some((network, edge)) = self.edge(&from, &to) else {
-            return false;
-        };
-        network.set_open(edge, open);
-        if open {
-            self.closed.remove(&network.edge_keys(edge));
-        } else {
-            self.closed.insert(network.edge_keys(edge));
-        }
-        true
+        self.edge_keys(&from, &to).map(|keys| self.fitter.set_open(keys, open)).is_some()
     }
 
     /// Whether enemies may enter an edge.
     #[func]
     fn is_edge_open(&mut self, from: GString, to: GString) -> bool {
-        self.edge(&from, &to).is_some_and(|(network, edge)| network.edges()[edge].is_open())
+        self.edge_keys(&from, &to).is_some_and(|keys| self.fitter.is_open(keys))
     }
 
     /// Points along the middle of an edge, in world space, about a quarter of a metre apart.
     #[func]
     fn get_edge_points(&mut self, from: GString, to: GString) -> PackedVector3Array {
-        let points = self.edge(&from, &to).map(|(network, edge)| network.edges()[edge].points(0.0, 0.25));
+        let network = self.network();
+        let edge = self.edge_keys(&from, &to).and_then(|keys| network.find_edge(keys));
+        let points = edge.map(|edge| network.edges()[edge].points(0.0, 0.25));
         points.into_iter().flatten().map(ToEngine::engine).collect()
     }
 
@@ -231,68 +223,86 @@ impl FreerunRouteGraph {
     /// Fits the curves to the level again. Call it after adding, moving or removing static bodies.
     #[func]
     fn rebuild(&mut self) {
-        if self.rebuild_in == 1 {
-            self.rebuild_in = 0;
-        }
-        self.fit(&self.read_nodes(), None);
+        self.fitter.rebuild();
+        self.current_bake();
+    }
+
+    /// As [method rebuild], but a little in each frame. Enemies keep to the old curves until [signal fitted].
+    #[func]
+    fn queue_rebuild(&mut self) {
+        self.fitter.rebuild();
+    }
+
+    /// Whether the curves have yet to catch up with the level and the route nodes.
+    #[func]
+    fn is_fitting(&self) -> bool {
+        self.fitter.is_fitting()
     }
 }
 
 impl FreerunRouteGraph {
-    /// The current routes. It is a new `Rc` whenever the graph has changed.
-    pub(super) fn network(&mut self) -> Rc<Network> {
+    /// The current routes. It is a new `Arc` whenever the graph has changed.
+    pub(super) fn network(&mut self) -> Arc<Network> {
         self.current_bake().network.clone()
     }
 
-    fn current_bake(&mut self) -> Rc<Bake> {
-        let same_fit =
-            |bake: &Rc<Bake>| *bake.network.clearance() == self.clearance() && bake.mask == self.collision_mask;
-        let Some(bake) = self.bake.clone().filter(same_fit) else {
-            return self.fit(&self.read_nodes(), None);
-        };
-        match bake.is_stale.take().then(|| self.read_nodes()) {
-            Some(graph) if graph != *bake.network.graph() => self.fit(&graph, Some(&bake.network)),
-            _ => bake,
+    /// Finishes any fitting first.
+    pub(super) fn current_bake(&mut self) -> Rc<Bake> {
+        self.fitter.finish(&self.request())
+    }
+
+    /// The last that was finished, after this frame's share of any fitting.
+    pub(super) fn latest_bake(&mut self) -> Option<Rc<Bake>> {
+        if self.fitter.is_due() {
+            self.fitter.work(&self.request());
         }
+        self.fitter.bake().cloned()
     }
 
-    fn read_nodes(&self) -> Graph {
-        read::read(&route_nodes(&self.to_gd().upcast()))
+    /// The latest, unless it has no route and a newer one is on its way. That is not waited for in a small graph.
+    pub(super) fn walkable_bake(&mut self) -> Option<Rc<Bake>> {
+        let latest = self.latest_bake().filter(|bake| bake.network.has_route() || !self.fitter.is_due());
+        latest.or_else(|| self.is_small().then(|| self.current_bake()))
     }
 
-    fn fit(&mut self, graph: &Graph, earlier: Option<&Network>) -> Rc<Bake> {
-        let mut level = self.terrain();
-        let terrain: &mut dyn Terrain = match &mut level {
-            Some(level) => level,
-            None => {
-                self.rebuild_after(self.rebuild_in.max(1));
-                &mut NoTerrain
+    fn is_small(&self) -> bool {
+        !has_more_below(&self.to_gd().upcast(), &mut { MANY_NODES })
+    }
+
+    fn tick(&mut self) {
+        if self.fitter.tick() {
+            self.fitter.rebuild();
+            // Enemies that set off with the scene may be on curves that have missed the level.
+            if in_editor() || (self.fitter.bake().is_some() && self.is_small()) {
+                self.current_bake();
             }
-        };
-        let network = Rc::new(match earlier {
-            Some(earlier) => earlier.refit(graph, terrain),
-            None => Network::bake(graph, &self.clearance(), terrain),
-        });
-        for edge in self.closed.iter().filter_map(|&keys| network.find_edge(keys)) {
-            network.set_open(edge, false);
         }
-        self.mark_stale();
-        self.bake.insert(Rc::new(Bake { network, mask: self.collision_mask, is_stale: Cell::new(false) })).clone()
+        if in_editor() {
+            return;
+        }
+        self.latest_bake();
+        if !self.fitter.is_fitting() && std::mem::take(&mut self.fitter.has_news) {
+            defer(&self.to_gd(), |this| emit_signal(this, name!("fitted"), &[]));
+        }
+    }
+
+    pub(super) fn request(&self) -> Request {
+        Request { graph: self.base().clone(), clearance: self.clearance(), mask: self.collision_mask }
     }
 
     pub(super) fn terrain(&self) -> Option<SpaceTerrain> {
-        SpaceTerrain::around(&self.base(), self.collision_mask)
+        SpaceTerrain::around(&self.base(), self.collision_mask, Obstacles::Fixed)
     }
 
     /// Fits the routes to the level again after this many physics ticks.
     pub(super) fn rebuild_after(&mut self, ticks: u8) {
-        self.rebuild_in = ticks;
+        self.fitter.rebuild_after(ticks);
         self.base_mut().set_physics_process_internal(true);
     }
 
     /// The last bake, whether or not it is current.
-    pub(super) fn baked(&self) -> Option<&Rc<Network>> {
-        self.bake.as_ref().map(|bake| &bake.network)
+    pub(super) fn baked(&self) -> Option<&Arc<Network>> {
+        self.fitter.bake().map(|bake| &bake.network)
     }
 
     /// `seed`, or for 0 one that no other walker of this graph has had, and that is the same in every run.
@@ -316,26 +326,28 @@ impl FreerunRouteGraph {
         .sanitized()
     }
 
-    fn edge(&mut self, from: &GString, to: &GString) -> Option<(Rc<Network>, usize)> {
-        let network = self.network();
-        let named = |name: &GString| {
-            let name = name.validate_node_name().to_string();
-            network.graph().nodes.iter().find(|node| node.name == name).map(|node| node.key)
-        };
-        let edge = named(from).zip(named(to)).and_then(|keys| network.find_edge(keys));
-        if edge.is_none() {
-            refuse(&self.to_gd().upcast(), "find an edge", format!("none leads from \"{from}\" to \"{to}\""));
+    /// The keys of an edge's two nodes. It waits for no fitting.
+    fn edge_keys(&self, from: &GString, to: &GString) -> Option<(u64, u64)> {
+        let this = self.to_gd().upcast();
+        let keys = find(&this, from).zip(find(&this, to)).and_then(|(from, to)| {
+            let keys = (key(from.instance_id()), key(to.instance_id()));
+            let exists = match self.baked().filter(|_| !self.fitter.is_due()) {
+                Some(network) => network.find_edge(keys).is_some(),
+                None => from.bind().links_without(&to.upcast()).len() < from.bind().targets.len(),
+            };
+            exists.then_some(keys)
+        });
+        if keys.is_none() {
+            refuse(&this, "find an edge", format!("none leads from \"{from}\" to \"{to}\""));
         }
-        Some((network, edge?))
+        keys
     }
 }
 
 #[godot_dyn]
 impl RouteOwner for FreerunRouteGraph {
     fn mark_stale(&self) {
-        if let Some(bake) = &self.bake {
-            bake.is_stale.set(true);
-        }
+        self.fitter.mark_stale();
     }
 
     fn warnings(&self, node: Option<InstanceId>) -> Vec<String> {
@@ -350,60 +362,16 @@ impl RouteOwner for FreerunRouteGraph {
     }
 }
 
-/// Keeps up with a graph's routes, and binds the graph only when they may have changed.
-pub struct Subscription {
-    graph: Weak<FreerunRouteGraph>,
-    bake: Rc<Bake>,
-}
-
-impl Subscription {
-    pub fn to(graph: &mut Gd<FreerunRouteGraph>) -> Self {
-        let bake = graph.bind_mut().current_bake();
-        Self { graph: Weak::to(Some(graph)), bake }
-    }
-
-    /// The current routes, or the last ones if the graph has been freed.
-    pub fn network(&mut self) -> &Rc<Network> {
-        if self.bake.is_stale.get()
-            && let Some(graph) = self.graph.as_mut()
-        {
-            self.bake = graph.bind_mut().current_bake();
-        }
-        &self.bake.network
-    }
-}
-
-/// The graph for a node that names none: the only one in its world.
-pub fn sole_graph(node: &Gd<Node3D>) -> Option<Gd<FreerunRouteGraph>> {
-    let world = node.is_inside_tree().then(|| node.get_world_3d())??;
-    let mut graphs = GRAPHS.nodes(Some(world.instance_id()));
-    graphs.next().filter(|_| graphs.next().is_none())
-}
-
-/// In tree order, leaving out those of any graph further down.
-pub fn route_nodes(graph: &Gd<Node>) -> Vec<Gd<FreerunRouteNode>> {
-    let mut nodes = Vec::new();
-    collect(graph, &mut nodes);
-    nodes
-}
-
-fn collect(parent: &Gd<Node>, nodes: &mut Vec<Gd<FreerunRouteNode>>) {
-    for child in parent.get_children().iter_shared() {
-        if !child.is_dynamic_class_of::<FreerunRouteGraph>() {
-            nodes.extend(child.clone().try_cast().ok());
-            collect(&child, nodes);
-        }
-    }
-}
-
-fn find(graph: &Gd<FreerunRouteGraph>, name: &GString) -> Option<Gd<FreerunRouteNode>> {
-    let name = StringName::from(&name.validate_node_name());
-    route_nodes(&graph.clone().upcast()).into_iter().find(|node| node.get_name() == name)
+/// Whether more than `left` nodes are below this one. It counts no further than that.
+fn has_more_below(node: &Gd<Node>, left: &mut usize) -> bool {
+    let Some(rest) = left.checked_sub(node.get_child_count() as usize) else { return true };
+    *left = rest;
+    node.get_children().iter_shared().any(|child| has_more_below(&child, left))
 }
 
 fn find_both(graph: &Gd<FreerunRouteGraph>, names: [GString; 2], what: &str) -> Option<[Gd<FreerunRouteNode>; 2]> {
     let find_one = |name: &GString| {
-        find(graph, name).or_else(|| {
+        find(&graph.clone().upcast(), name).or_else(|| {
             refuse(&graph.clone().upcast(), what, format!("it has no route node called \"{name}\""));
             None
         })

@@ -3,6 +3,7 @@
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
+use super::names::Listing;
 use crate::support::strings;
 
 /// What a route node needs of the graph above it.
@@ -34,6 +35,7 @@ pub struct FreerunRouteNode {
     #[export]
     #[var(set)]
     pub(super) handle: Vector3,
+    listing: Option<Listing>,
     base: Base<Node3D>,
 }
 
@@ -45,10 +47,14 @@ impl INode3D for FreerunRouteNode {
                 self.base_mut().set_notify_transform(true);
                 self.notify_graph();
             }
-            Node3DNotification::EXIT_TREE
-            | Node3DNotification::PARENTED
+            Node3DNotification::PARENTED
             | Node3DNotification::PATH_RENAMED
-            | Node3DNotification::TRANSFORM_CHANGED => self.notify_graph(),
+            | Node3DNotification::EXTENSION_RELOADED => {
+                self.listing = None;
+                self.listing = Some(Listing::new(self.base().get_name().to_string(), self.base().instance_id()));
+                self.notify_graph();
+            }
+            Node3DNotification::EXIT_TREE | Node3DNotification::TRANSFORM_CHANGED => self.notify_graph(),
             _ => {}
         }
     }
@@ -100,7 +106,7 @@ impl FreerunRouteNode {
 }
 
 impl FreerunRouteNode {
-    fn graph(&self) -> Option<DynGd<Node, dyn RouteOwner>> {
+    pub(super) fn graph(&self) -> Option<DynGd<Node, dyn RouteOwner>> {
         let mut ancestors = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
         ancestors.find_map(|node| node.try_dynify().ok())
     }

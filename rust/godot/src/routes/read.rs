@@ -1,10 +1,11 @@
-//! Reads route nodes into a plain graph.
+//! Finds route nodes, and reads them into a plain graph.
 
 use std::collections::HashMap;
 
-use freerun_routes::{Graph, Link, Role, Target};
+use freerun_routes::{Graph, Link, Pacer, Role, Target};
 use godot::prelude::*;
 
+use super::names::nodes_called;
 use super::node::FreerunRouteNode;
 use crate::convert::ToGlam;
 
@@ -17,9 +18,49 @@ pub fn node_of(key: u64) -> Option<Gd<FreerunRouteNode>> {
     Gd::try_from_instance_id(InstanceId::try_from_i64(key as i64)?).ok()
 }
 
-/// In world space.
-pub fn read(nodes: &[Gd<FreerunRouteNode>]) -> Graph {
-    let indices: HashMap<InstanceId, usize> = nodes.iter().map(Gd::instance_id).zip(0..).collect();
+/// In tree order, leaving out those of any graph further down.
+pub fn route_nodes(graph: &Gd<Node>) -> Vec<Gd<FreerunRouteNode>> {
+    Pacer::block_on(async |pacer| collect(graph, pacer).await)
+}
+
+/// Any node may be freed during a pause.
+async fn collect(graph: &Gd<Node>, pacer: &Pacer) -> Vec<Gd<FreerunRouteNode>> {
+    let (mut nodes, mut path) = (Vec::new(), vec![(graph.clone(), 0)]);
+    while let Some((parent, next)) = path.pop() {
+        let child = (parent.is_instance_valid() && next < parent.get_child_count()).then(|| parent.get_child(next));
+        if let Some(child) = child.flatten() {
+            path.push((parent, next + 1));
+            if !child.is_class("FreerunRouteGraph") {
+                nodes.extend(child.clone().try_cast().ok());
+                path.push((child, 0));
+            }
+        }
+        pacer.pause().await;
+    }
+    nodes
+}
+
+/// The first route node of a graph that has this name.
+pub fn find(graph: &Gd<Node>, name: &GString) -> Option<Gd<FreerunRouteNode>> {
+    let named = nodes_called(&name.validate_node_name().to_string()).into_iter().filter_map(|id| node_of(key(id)));
+    let is_own =
+        |node: &Gd<FreerunRouteNode>| node.bind().graph().is_some_and(|it| it.instance_id() == graph.instance_id());
+    let found: Vec<_> = named.filter(is_own).collect();
+    if found.len() > 1 {
+        route_nodes(graph).into_iter().find(|node| found.contains(node))
+    } else {
+        found.into_iter().next()
+    }
+}
+
+/// The route nodes of a graph, in world space. If one changes meanwhile, the graph is read again afterwards.
+pub async fn read(root: Gd<Node>, pacer: &Pacer) -> Graph {
+    let nodes = collect(&root, pacer).await;
+    let mut indices = HashMap::with_capacity(nodes.len());
+    for node in &nodes {
+        indices.insert(node.instance_id_unchecked(), indices.len());
+        pacer.pause().await;
+    }
     let read_node = |node: &Gd<FreerunRouteNode>| {
         let transform = world_transform(node.clone().upcast());
         let fields = node.bind();
@@ -42,7 +83,18 @@ pub fn read(nodes: &[Gd<FreerunRouteNode>]) -> Graph {
             links: fields.links().into_iter().filter(|(path, _)| !path.is_empty()).map(link).collect(),
         }
     };
-    Graph { nodes: nodes.iter().map(read_node).collect() }
+    let mut graph = Graph { nodes: Vec::with_capacity(nodes.len()) };
+    for node in &nodes {
+        pacer.pause().await;
+        if node.is_instance_valid() {
+            graph.nodes.push(read_node(node));
+        } else {
+            // Links count on every node keeping its place.
+            let index = graph.add("", glam::Vec3::NAN, Role::None);
+            graph.nodes[index].key = key(node.instance_id_unchecked());
+        }
+    }
+    graph
 }
 
 /// The global transform, which outside the tree the engine refuses to give.

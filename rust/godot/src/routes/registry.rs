@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use godot::prelude::*;
 
 pub(super) static CROWDS: Registry = Registry::new();
+pub(super) static SOLID_CROWDS: Registry = Registry::new();
 pub(super) static GRAPHS: Registry = Registry::new();
 
 #[derive(Clone, Copy)]

@@ -1,38 +1,28 @@
 //! One enemy as a node, carrying any scene.
 
-use std::rc::Rc;
-
-use freerun_routes::{
-    BladeRule, Damage, Hit, Network, Noise, Pace, Planner, Reaction, Status, Temper, Vitals, Walk, Wave,
-};
-use glam::Vec3;
+use freerun_routes::{Clearance, Hit, Pace, Reaction, Temper, Walker};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{AnimatableBody3D, IAnimatableBody3D};
+use godot::classes::{AnimatableBody3D, IAnimatableBody3D, RigidBody3D};
 use godot::prelude::*;
 
-use super::graph::{FreerunRouteGraph, Subscription, sole_graph};
-use super::read::world_transform;
-use super::support::{Refusal, route_names};
-use crate::convert::{ToEngine, ToGlam};
+use super::behavior::FreerunBehavior;
+use super::graph::FreerunRouteGraph;
+use super::senses::Senses;
+use super::subscription::{Subscription, sole_graph};
+use crate::convert::ToEngine;
 use crate::deferred::{Emitter, EventQueue, emit_signal};
 use crate::groups;
-use crate::support::{Weak, in_editor, name, refuse, strings};
+use crate::support::{Weak, in_editor, name, strings};
 
 pub enum Event {
     Spawned,
     Reacted(Reaction),
+    WeakPointHit(StringName, Hit),
+    PropHit(Weak<RigidBody3D>, f32),
     Calmed,
     Arrived,
     /// Follows the last signal of a walk, and frees the walker if it should be.
     Done,
-}
-
-struct Journey {
-    graph: Subscription,
-    /// The routes that `walk` is on.
-    network: Rc<Network>,
-    planner: Planner,
-    walk: Walk,
 }
 
 /// One enemy that carries its children along a route of a [FreerunRouteGraph], upright and facing -Z.
@@ -56,7 +46,10 @@ pub struct FreerunWalker {
     free_when_done: bool,
     /// The same seed gives the same route, lane and speed. With 0 the graph picks one, alike in every run.
     #[export]
-    seed: i64,
+    pub(super) seed: i64,
+    /// Lets it see, hunt, strike, keep apart and be knocked back. Empty, it only walks and hears.
+    #[export]
+    pub(super) behavior: Option<Gd<FreerunBehavior>>,
 
     /// How long it takes from spawn to goal, whatever its route.
     #[export_group(name = "Pace")]
@@ -83,10 +76,10 @@ pub struct FreerunWalker {
     /// The health that one hit of a blade takes.
     #[export(range = (0.0, 100.0, 0.1, or_greater))]
     #[init(val = 1.0)]
-    blade_damage: f32,
+    pub(super) blade_damage: f32,
     /// A slower blade does nothing.
     #[export(range = (0.0, 20.0, 0.1, suffix = "m/s"))]
-    min_blade_speed: f32,
+    pub(super) min_blade_speed: f32,
 
     /// How long a noise keeps it alert. With 0 it is deaf.
     #[export_group(name = "Hearing")]
@@ -103,11 +96,15 @@ pub struct FreerunWalker {
     hurry: f32,
 
     chosen_graph: Weak<FreerunRouteGraph>,
-    journey: Option<Journey>,
-    vitals: Vitals,
+    /// The graph that it is on.
+    pub(super) walked_graph: Option<Subscription>,
+    pub(super) walker: Walker,
+    pub(super) senses: Option<Senses>,
+    /// The room that it needs as a guard, and the layers that it stands on.
+    pub(super) post: Option<(Clearance, u32)>,
     /// Whether `autostart` has been acted on.
-    begun: bool,
-    done: bool,
+    pub(super) begun: bool,
+    pub(super) done: bool,
     events: EventQueue<Event>,
     base: Base<AnimatableBody3D>,
 }
@@ -123,6 +120,7 @@ impl IAnimatableBody3D for FreerunWalker {
                 base.propagate_call_ex("set_sync_to_physics").args(&varray![false]).done();
                 base.set_physics_process_internal(true);
             }
+            Node3DNotification::EXIT_WORLD => (self.senses, self.post) = (None, None),
             Node3DNotification::INTERNAL_PHYSICS_PROCESS if !in_editor() => self.tick(),
             _ => {}
         }
@@ -147,12 +145,24 @@ impl FreerunWalker {
     /// It walked all the way.
     #[signal]
     fn reached_goal();
-    /// It was calm, and heard a noise.
+    /// It was calm, and heard a noise or saw the player there.
     #[signal]
     fn alerted(noise_position: Vector3);
-    /// It has heard nothing for [member alert_seconds].
+    /// It has heard and seen nothing for [member alert_seconds].
     #[signal]
     fn calmed();
+    /// It has begun a strike at the point `aim`. Unless it is stopped or dead by then, [signal struck] follows.
+    #[signal]
+    fn winding_up(aim: Vector3);
+    /// Its blow has ended at `point`. `outcome` is `head`, `torso`, `parried` or `missed`.
+    #[signal]
+    fn struck(outcome: StringName, point: Vector3);
+    /// A hit was in the [FreerunWeakPoint] of this name. [signal hit] follows.
+    #[signal]
+    fn weak_point_hit(weak_point: StringName, point: Vector3, damage: f32);
+    /// A rigid body has flown into it at `speed` m/s. [signal hit] follows.
+    #[signal]
+    fn prop_hit(body: Gd<RigidBody3D>, speed: f32);
 
     #[func]
     fn get_graph(&self) -> Option<Gd<FreerunRouteGraph>> {
@@ -166,84 +176,12 @@ impl FreerunWalker {
 
     #[func]
     fn get_health(&self) -> f32 {
-        self.vitals.health
+        self.walker.vitals.health
     }
 
     #[func]
     fn set_health(&mut self, health: f32) {
-        self.vitals.health = health;
-    }
-
-    /// Moves to a random spawn and sets off on a new route. If it can't, logs why and returns false.
-    #[func(gd_self)]
-    fn start(mut this: Gd<Self>) -> bool {
-        let result = this.bind_mut().set_off(None);
-        let started = result.map_err(|why| refuse(&this.clone().upcast(), "start", why)).is_ok();
-        Self::flush(this);
-        started
-    }
-
-    /// Leaves its route and stands still.
-    #[func]
-    fn stop(&mut self) {
-        (self.journey, self.begun) = (None, true);
-    }
-
-    /// Whether it is on a route, if only waiting for an edge to open.
-    #[func]
-    pub(super) fn is_walking(&self) -> bool {
-        self.journey.is_some()
-    }
-
-    /// Whether it has heard a noise within the last [member alert_seconds].
-    #[func]
-    fn is_alert(&self) -> bool {
-        self.vitals.attention.is_alert()
-    }
-
-    /// In world space.
-    #[func]
-    fn get_velocity(&self) -> Vector3 {
-        self.journey.as_ref().map_or(Vector3::ZERO, |journey| journey.walk.velocity().engine())
-    }
-
-    /// The names of the route nodes from its spawn to its goal.
-    #[func]
-    fn get_route(&self) -> PackedStringArray {
-        self.journey.as_ref().map(|journey| route_names(&journey.walk, &journey.network)).unwrap_or_default()
-    }
-
-    /// Takes health. [signal hit] gives the walker's origin as the point.
-    #[func(gd_self)]
-    fn damage(mut this: Gd<Self>, amount: f32) {
-        let damage = match Damage::new(amount) {
-            Ok(damage) => damage,
-            Err(why) => return refuse(&this.upcast(), "take damage", why),
-        };
-        let point = world_transform(this.clone().upcast()).origin.glam();
-        this.bind_mut().take_hit(Hit { damage, point, normal: Vec3::Y });
-        Self::flush(this);
-    }
-
-    /// Called by a blade that hits this body. A body among its children can pass its own hits on to here.
-    #[func(gd_self)]
-    fn take_blade_hit(mut this: Gd<Self>, point: Vector3, normal: Vector3, speed: f32) {
-        let mut walker = this.bind_mut();
-        let rule = BladeRule { damage: walker.blade_damage, min_speed: walker.min_blade_speed };
-        if let Some(damage) = rule.damage_at(speed) {
-            walker.take_hit(Hit { damage, point: point.glam(), normal: normal.glam() });
-        }
-        drop(walker);
-        Self::flush(this);
-    }
-
-    /// Becomes alert if within `radius` of a noise. Every player's noises arrive here by themselves.
-    #[func(gd_self)]
-    fn hear_noise(mut this: Gd<Self>, position: Vector3, radius: f32) {
-        let has_reacted = this.bind_mut().hear(Noise { position: position.glam(), radius });
-        if has_reacted {
-            Self::flush(this);
-        }
+        self.walker.vitals.health = health;
     }
 }
 
@@ -262,6 +200,14 @@ impl Emitter for FreerunWalker {
             }
             Event::Reacted(Reaction::Died) => emit_signal(this, name!("died"), &[]),
             Event::Reacted(Reaction::Alerted(noise)) => emit_signal(this, name!("alerted"), vslice![noise.engine()]),
+            Event::Reacted(Reaction::WindingUp(aim)) => emit_signal(this, name!("winding_up"), vslice![aim.engine()]),
+            Event::Reacted(Reaction::Struck(outcome, point)) => {
+                emit_signal(this, name!("struck"), vslice![StringName::from(outcome.name()), point.engine()]);
+            }
+            Event::WeakPointHit(name, hit) => {
+                emit_signal(this, name!("weak_point_hit"), vslice![name, hit.point.engine(), hit.damage.amount()]);
+            }
+            Event::PropHit(body, speed) => emit_signal(this, name!("prop_hit"), vslice![body.get(), speed]),
             Event::Calmed => emit_signal(this, name!("calmed"), &[]),
             Event::Arrived => emit_signal(this, name!("reached_goal"), &[]),
             // Asked only now, since a handler may have started it again.
@@ -272,31 +218,15 @@ impl Emitter for FreerunWalker {
 }
 
 impl FreerunWalker {
-    /// Starts a new route, and queues `spawned`.
-    pub(super) fn set_off(&mut self, wave: Option<&Wave>) -> Result<(), Refusal> {
-        self.begun = true;
-        let mut graph =
-            self.chosen_graph.get().or_else(|| sole_graph(&self.to_gd().upcast())).ok_or(Refusal::NoGraph)?;
-        let mut subscription = Subscription::to(&mut graph);
-        let network = subscription.network().clone();
-        let mut planner = Planner::new(graph.bind_mut().seed_or_next(self.seed));
-        let walk = Walk::start(&network, &mut planner, &self.pace().faster(wave.map_or(1.0, |wave| wave.speed)))?;
-        self.vitals = Vitals::new(self.vitals.health * wave.map_or(1.0, |wave| wave.health), walk.velocity());
-        self.place(walk.position());
-        if self.base().is_inside_tree() {
-            self.base_mut().reset_physics_interpolation();
-        }
-        self.journey = Some(Journey { graph: subscription, network, planner, walk });
-        self.done = false;
-        self.queue(Event::Spawned);
-        Ok(())
+    pub(super) fn routes(&self) -> Option<Gd<FreerunRouteGraph>> {
+        self.chosen_graph.get().or_else(|| sole_graph(&self.to_gd().upcast()))
     }
 
     fn wants_freeing(&self) -> bool {
         self.done && self.free_when_done
     }
 
-    fn pace(&self) -> Pace {
+    pub(super) fn pace(&self) -> Pace {
         Pace {
             walk_seconds: self.walk_seconds,
             variation_percent: self.variation_percent,
@@ -304,94 +234,12 @@ impl FreerunWalker {
         }
     }
 
-    fn temper(&self) -> Temper {
+    pub(super) fn temper(&self) -> Temper {
         Temper {
             turn_rate: self.turn_rate.to_radians(),
             alert_seconds: self.alert_seconds,
             look_seconds: self.look_seconds,
             hurry: self.hurry,
         }
-    }
-
-    fn take_hit(&mut self, hit: Hit) {
-        if self.done {
-            return;
-        }
-        for reaction in self.vitals.take_hit(hit) {
-            self.queue(Event::Reacted(reaction));
-            if reaction == Reaction::Died {
-                self.finish();
-            }
-        }
-    }
-
-    /// Returns whether the noise alerted it.
-    fn hear(&mut self, noise: Noise) -> bool {
-        let (feet, temper) = (world_transform(self.base().clone().upcast()).origin.glam(), self.temper());
-        let reaction = if self.done { None } else { self.vitals.hear(feet, noise, &temper) };
-        reaction.map(|reaction| self.queue(Event::Reacted(reaction))).is_some()
-    }
-
-    fn finish(&mut self) {
-        (self.journey, self.done, self.begun) = (None, true, true);
-        self.queue(Event::Done);
-    }
-
-    fn tick(&mut self) {
-        if !self.begun
-            && self.autostart
-            && let Err(why) = self.set_off(None)
-        {
-            refuse(&self.to_gd().upcast(), "start", why);
-        }
-        let was_alert = self.vitals.attention.is_alert();
-        let (temper, seconds) = (self.temper(), self.base().get_physics_process_delta_time() as f32);
-        if let Some(mut journey) = self.journey.take() {
-            if journey.follow_graph() {
-                let Journey { network, planner, walk, .. } = &mut journey;
-                let haste = self.vitals.attention.step(walk.position(), walk.velocity(), &temper, seconds);
-                let status = walk.advance(network, planner, seconds, haste);
-                self.place(walk.position());
-                self.journey = Some(journey);
-                if status == Status::Arrived {
-                    self.queue(Event::Arrived);
-                    self.finish();
-                }
-            } else {
-                self.finish();
-            }
-        } else if was_alert && !self.done {
-            let transform = self.base().get_global_transform();
-            self.vitals.attention.face(-transform.basis.col_c().glam());
-            self.vitals.attention.step(transform.origin.glam(), Vec3::ZERO, &temper, seconds);
-            self.place(transform.origin.glam());
-        }
-        if was_alert && !self.vitals.attention.is_alert() {
-            self.queue(Event::Calmed);
-        }
-    }
-
-    fn place(&mut self, feet: Vec3) {
-        let back = -self.vitals.attention.facing().engine();
-        let scale = world_transform(self.base().clone().upcast()).basis.col_b().length();
-        let basis = Basis::from_cols(Vector3::UP.cross(back) * scale, Vector3::UP * scale, back * scale);
-        let transform = Transform3D::new(basis, feet.engine());
-        if self.base().is_inside_tree() {
-            self.base_mut().set_global_transform(transform);
-        } else {
-            self.base_mut().set_transform(transform);
-        }
-    }
-}
-
-impl Journey {
-    /// Moves over to the graph's latest bake. False if the edge underfoot is gone.
-    fn follow_graph(&mut self) -> bool {
-        let latest = self.graph.network();
-        if Rc::ptr_eq(latest, &self.network) {
-            return true;
-        }
-        let old = std::mem::replace(&mut self.network, latest.clone());
-        self.walk.transfer(&old, &self.network)
     }
 }

@@ -1,6 +1,8 @@
 //! Sends enemies in waves.
 
 use std::collections::VecDeque;
+use std::ops::Range;
+use std::time::Instant;
 
 use freerun_routes::{Difficulty, EnemyId, SpawnError, Wave, WaveEvent, Waves};
 use godot::classes::notify::NodeNotification;
@@ -8,11 +10,15 @@ use godot::prelude::*;
 
 use super::crowd::FreerunCrowd;
 use super::graph::FreerunRouteGraph;
+use super::subscription::Urgency;
 use super::support::Refusal;
 use super::walker::FreerunWalker;
+use crate::background;
 use crate::deferred::{Emitter, defer};
 use crate::support::{Weak, in_editor, refuse, strings};
 
+/// This many walkers of a wave may set off together, however long their scenes take to make.
+const WALKERS_AT_ONCE: u32 = 8;
 const NO_ENEMIES: &str = "neither `crowd` nor `walker_scene` is set";
 const NOT_A_WALKER: &str = "the root of `walker_scene` is not a FreerunWalker";
 
@@ -40,7 +46,7 @@ pub struct FreerunDifficulty {
     #[export(range = (0.0, 100.0, 1.0, or_greater, suffix = "%"))]
     #[init(val = Difficulty::default().health_growth_percent)]
     health_growth_percent: f32,
-    /// Between the enemies of a wave. With 0 they all set off at once.
+    /// Between the enemies of a wave. With 0 they set off as fast as frames allow.
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = Difficulty::default().spawn_interval)]
     spawn_interval: f32,
@@ -72,15 +78,21 @@ impl FreerunDifficulty {
 }
 
 enum Member {
-    Crowd(Weak<FreerunCrowd>, EnemyId),
+    /// Those before the first id are known to be gone.
+    Crowd(Weak<FreerunCrowd>, Range<EnemyId>),
     Walker(Weak<FreerunWalker>),
 }
 
 impl Member {
-    fn is_alive(&self) -> bool {
+    fn is_alive(&mut self) -> bool {
         match self {
-            Self::Crowd(crowd, id) => crowd.get().is_some_and(|crowd| crowd.bind().enemy(*id).is_some()),
-            Self::Walker(walker) => walker.get().is_some_and(|walker| walker.bind().is_walking()),
+            Self::Crowd(crowd, ids) => {
+                let crowd = crowd.as_ref().map(Gd::bind);
+                ids.start =
+                    crowd.and_then(|crowd| ids.clone().find(|&id| crowd.enemy(id).is_some())).unwrap_or(ids.end);
+                !ids.is_empty()
+            }
+            Self::Walker(walker) => walker.as_ref().is_some_and(|walker| !walker.bind().done),
         }
     }
 }
@@ -259,11 +271,13 @@ impl FreerunWaveSpawner {
     fn send(mut this: Gd<Self>, wave: &Wave, count: u32) {
         let (crowd, scene) = (this.bind().chosen_crowd.get(), this.bind().walker_scene.clone());
         if let Some(mut crowd) = crowd {
-            let added = crowd.bind_mut().add(count as usize, 0.0, Some(wave));
+            let spawn = crowd.bind().new_enemy(0.0, Some(wave));
+            let added = crowd.bind_mut().add(count as usize, &spawn, Urgency::Soon);
             match added {
-                Ok(ids) => this
-                    .bind_mut()
-                    .add_members(wave, ids.into_iter().map(|id| Member::Crowd(Weak::to(Some(&crowd)), id))),
+                Ok(ids) => {
+                    this.bind_mut().carry_over(count - ids.clone().count() as u32);
+                    this.bind_mut().add_member(wave, Member::Crowd(Weak::to(Some(&crowd)), ids));
+                }
                 Err(why) => this.bind_mut().postpone_or_give_up(count, why),
             }
             return FreerunCrowd::flush(crowd);
@@ -271,11 +285,16 @@ impl FreerunWaveSpawner {
         let Some(scene) = scene else {
             return this.bind_mut().give_up(NO_ENEMIES);
         };
-        for left in (1..=count).rev() {
-            if !Self::send_walker(&mut this, &scene, wave, left) {
-                return;
+        background::within_budget(|deadline| {
+            for left in (1..=count).rev() {
+                if count - left >= WALKERS_AT_ONCE && Instant::now() >= deadline {
+                    return this.bind_mut().carry_over(left);
+                }
+                if !Self::send_walker(&mut this, &scene, wave, left) {
+                    return;
+                }
             }
-        }
+        });
     }
 
     /// False if no more should follow. The scene's scripts run in here, and may free or stop anything.
@@ -293,13 +312,13 @@ impl FreerunWaveSpawner {
         if !(this.is_instance_valid() && walker.is_instance_valid()) {
             return false;
         }
-        let started = walker.bind_mut().set_off(Some(wave));
+        let started = walker.bind_mut().set_off(Some(wave), Urgency::Soon);
         if let Err(why) = started {
             walker.queue_free();
             this.bind_mut().postpone_or_give_up(left, why);
             return false;
         }
-        this.bind_mut().add_members(wave, [Member::Walker(Weak::to(Some(&walker)))]);
+        this.bind_mut().add_member(wave, Member::Walker(Weak::to(Some(&walker))));
         this.emit_signal("walker_spawned", vslice![walker]);
         if walker.is_instance_valid() {
             FreerunWalker::flush(walker);
@@ -307,16 +326,20 @@ impl FreerunWaveSpawner {
         this.is_instance_valid() && this.bind().run.is_some() && this.bind().wave == wave.number
     }
 
-    fn add_members(&mut self, wave: &Wave, members: impl IntoIterator<Item = Member>) {
+    fn add_member(&mut self, wave: &Wave, member: Member) {
         if let Some(run) = &mut self.run {
-            run.members.extend(members.into_iter().map(|member| (wave.number, member)));
+            run.members.push_back((wave.number, member));
         }
     }
 
-    /// Closed routes may open again, so those enemies wait. Anything else ends the waves.
+    fn carry_over(&mut self, count: u32) {
+        self.run.iter_mut().filter(|_| count > 0).for_each(|run| run.waves.carry_over(count));
+    }
+
+    /// Closed routes may open again, and a fit will end, so those enemies wait. Anything else ends the waves.
     fn postpone_or_give_up(&mut self, count: u32, why: Refusal) {
         match (why, &mut self.run) {
-            (Refusal::Spawn(SpawnError::Closed), Some(run)) => run.waves.postpone(count),
+            (Refusal::Fitting | Refusal::Spawn(SpawnError::Closed), Some(run)) => run.waves.postpone(count),
             (why, _) => self.give_up(why),
         }
     }

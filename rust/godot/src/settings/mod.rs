@@ -5,7 +5,7 @@ mod event;
 mod link;
 mod properties;
 
-use freerun_core::settings::{Field, Preset, Problem, Profile, Settings, SettingsFile, Value};
+use freerun_core::settings::{Field, Preset, Problem, Profile, SaveQueue, Settings, SettingsFile, Value};
 use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 pub use link::{SettingsLink, invalidate};
@@ -14,6 +14,12 @@ pub use properties::FreerunSettings;
 const SHARED_PATH: &str = "user://freerun_settings.json";
 /// The main loop holds the shared instance under this name, so it lasts exactly as long as the game.
 const SHARED_META: &str = "_freerun_settings";
+
+static SAVES: SaveQueue = SaveQueue::new();
+
+fn finish_saving() {
+    SAVES.flush().into_iter().for_each(|problem| godot_error!("FreerunSettings: {problem}"));
+}
 
 #[godot_api(secondary)]
 impl FreerunSettings {
@@ -98,13 +104,25 @@ impl FreerunSettings {
         }
         if self.profile.saved() != before.saved()
             && let Some(file) = &self.file
-            && let Err(problem) = file.write(self.profile.saved())
         {
-            godot_error!("FreerunSettings: {problem}");
+            SAVES.push(file, self.profile.saved().clone());
+            if self.save_in_background || self.is_in_play {
+                crate::background::spawn(Box::new(finish_saving));
+            } else {
+                finish_saving();
+            }
         }
         if (self.profile.values(), self.profile.bindings()) != (before.values(), before.bindings()) {
             self.announce();
         }
+    }
+
+    /// Makes changes that must not stall the frame, whatever `save_in_background` says.
+    pub fn in_play<T>(&mut self, changes: impl FnOnce(&mut Self) -> T) -> T {
+        self.is_in_play = true;
+        let result = changes(self);
+        self.is_in_play = false;
+        result
     }
 
     fn announce(&mut self) {
@@ -123,6 +141,7 @@ impl FreerunSettings {
         if self.save_path.is_empty() || Engine::singleton().is_editor_hint() {
             return;
         }
+        finish_saving();
         let path = ProjectSettings::singleton().globalize_path(&self.save_path).to_string();
         let saved = self.file.insert(SettingsFile::new(path)).read().unwrap_or_else(|problem| {
             godot_warn!("FreerunSettings: {problem}");

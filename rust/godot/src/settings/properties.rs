@@ -69,6 +69,11 @@ macro_rules! define_resource {
             #[export]
             #[var(set)]
             pub(super) save_path: GString,
+            /// Has [method choose] and the other choices return at once, and saves on another thread, as the menu
+            /// always does. Loading and quitting wait for the file.
+            #[export]
+            pub(super) save_in_background: bool,
+            pub(super) is_in_play: bool,
             pub(super) file: Option<SettingsFile>,
             /// Each player that uses these settings, with each optional action whose move it has.
             pub(super) offers: Vec<(InstanceId, Action)>,

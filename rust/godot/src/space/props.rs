@@ -8,6 +8,7 @@ use godot::prelude::*;
 
 use super::bodies::{id_of, node_of};
 use super::masks::Masks;
+use super::shapes::bounds;
 use crate::convert::ToGlam;
 use crate::grab::FreerunGrabPoint;
 use crate::groups;
@@ -79,32 +80,4 @@ fn add_fittings(node: &Gd<Node3D>, transform: Transform3D, prop: &mut Prop) {
         }
         add_fittings(&child, transform, prop);
     }
-}
-
-fn bounds(body: Rid, scale: Vector3) -> Capsule {
-    let server = PhysicsServer3D::singleton();
-    let boxes = (0..server.body_get_shape_count(body)).filter_map(|index| {
-        let local = shape_box(&server.shape_get_data(server.body_get_shape(body, index)))?;
-        Some(server.body_get_shape_transform(body, index).scaled(scale) * local)
-    });
-    let all = boxes.filter(|it| it.is_finite()).reduce(Aabb::merge).unwrap_or_default();
-    Prop::bounds_of(all.position.glam(), all.end().glam())
-}
-
-/// From the server's data for a box, a sphere, a hull, or a capsule or cylinder.
-fn shape_box(data: &Variant) -> Option<Aabb> {
-    let half = match data.get_type() {
-        VariantType::VECTOR3 => data.to(),
-        VariantType::FLOAT => Vector3::splat(data.to()),
-        VariantType::PACKED_VECTOR3_ARRAY => {
-            let points = data.to::<PackedVector3Array>();
-            return points.as_slice().iter().map(|&point| Aabb::new(point, Vector3::ZERO)).reduce(Aabb::merge);
-        }
-        _ => {
-            let sizes = data.try_to::<VarDictionary>().ok()?;
-            let [radius, height] = ["radius", "height"].map(|key| sizes.get_or_nil(key).try_to::<f32>().ok());
-            Vector3::new(radius?, height? / 2.0, radius?)
-        }
-    };
-    Some(Aabb::new(-half, half * 2.0))
 }

@@ -1,10 +1,13 @@
 //! Query shapes, kept by size, since making or resizing one costs more than the query.
 
+use freerun_core::hands::Prop;
 use freerun_core::math::Pose;
 use freerun_core::world::Capsule;
 use glam::{Quat, Vec3};
 use godot::classes::{CapsuleShape3D, PhysicsServer3D, Shape3D, SphereShape3D};
 use godot::prelude::*;
+
+use crate::convert::ToGlam;
 
 const KEPT: usize = 48;
 /// Sizes are counted in these many metres, so that rounding does not make a new shape.
@@ -47,4 +50,33 @@ pub fn new_shape(radius: f32, length: f32) -> Gd<Shape3D> {
 /// Where a shape from [`new_shape`] must be to lie on `capsule`.
 pub fn pose_of(capsule: Capsule) -> Pose {
     Pose::new(capsule.center(), Quat::from_rotation_arc(Vec3::Y, (capsule.b - capsule.a).normalize_or(Vec3::Y)))
+}
+
+/// Roughly a body's shapes, in its own space.
+pub fn bounds(body: Rid, scale: Vector3) -> Capsule {
+    let server = PhysicsServer3D::singleton();
+    let boxes = (0..server.body_get_shape_count(body)).filter_map(|index| {
+        let local = shape_box(&server.shape_get_data(server.body_get_shape(body, index)))?;
+        Some(server.body_get_shape_transform(body, index).scaled(scale) * local)
+    });
+    let all = boxes.filter(|it| it.is_finite()).reduce(Aabb::merge).unwrap_or_default();
+    Prop::bounds_of(all.position.glam(), all.end().glam())
+}
+
+/// From the server's data for a box, a sphere, a hull, or a capsule or cylinder.
+fn shape_box(data: &Variant) -> Option<Aabb> {
+    let half = match data.get_type() {
+        VariantType::VECTOR3 => data.to(),
+        VariantType::FLOAT => Vector3::splat(data.to()),
+        VariantType::PACKED_VECTOR3_ARRAY => {
+            let points = data.to::<PackedVector3Array>();
+            return points.as_slice().iter().map(|&point| Aabb::new(point, Vector3::ZERO)).reduce(Aabb::merge);
+        }
+        _ => {
+            let sizes = data.try_to::<VarDictionary>().ok()?;
+            let [radius, height] = ["radius", "height"].map(|key| sizes.get_or_nil(key).try_to::<f32>().ok());
+            Vector3::new(radius?, height? / 2.0, radius?)
+        }
+    };
+    Some(Aabb::new(-half, half * 2.0))
 }

@@ -7,6 +7,7 @@ use freerun_core::hands::Prop;
 use freerun_core::lines::Line;
 use freerun_core::math::Pose;
 use freerun_core::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
+use freerun_routes::{Contact, Segment};
 use glam::Vec3;
 use godot::classes::{PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
@@ -17,7 +18,7 @@ use super::masks::Masks;
 use super::queries::Queries;
 use super::{bodies, props};
 use crate::lines::KnownLines;
-use crate::routes::crowds_in;
+use crate::routes::{crowds_in, solid_crowds_in};
 
 /// One query and its answer, for the debug overlay.
 pub struct Cast {
@@ -37,6 +38,7 @@ pub struct Space {
     game_exceptions: RefCell<GameExceptions>,
     core_exceptions: Vec<Exception>,
     lines: KnownLines,
+    has_solid_crowds: bool,
     /// What has been read of each body since any script could have changed it.
     bodies: RefCell<Vec<(BodyId, Option<Body>)>>,
 }
@@ -61,6 +63,7 @@ impl Space {
             game_exceptions: RefCell::new(GameExceptions::of(player)),
             core_exceptions: Vec::new(),
             lines: KnownLines::default(),
+            has_solid_crowds: false,
             bodies: RefCell::new(Vec::with_capacity(16)),
         })
     }
@@ -70,6 +73,7 @@ impl Space {
         self.casts.iter_mut().for_each(|casts| casts.get_mut().clear());
         self.forget_bodies();
         self.lines.refresh(self.world);
+        self.has_solid_crowds = solid_crowds_in(self.world).next().is_some();
         self.game_exceptions.get_mut().refresh();
         self.queries.get_mut().begin_tick(masks);
         self.exclude();
@@ -122,6 +126,7 @@ impl Space {
         filter: Filter,
         physics: impl Fn(&mut Queries) -> Option<Hit>,
         crowds: impl FnOnce() -> Option<Hit>,
+        solid_crowds: impl FnOnce() -> Option<Hit>,
     ) -> Option<Hit> {
         if !(from.is_finite() && to.is_finite()) {
             return None;
@@ -137,10 +142,30 @@ impl Space {
             }
             self.exclude();
         };
-        let enemy = if matches!(filter, Filter::Hook | Filter::Crowd) { crowds() } else { None };
+        let enemy = match filter {
+            Filter::Hook | Filter::Crowd => crowds(),
+            Filter::Solid | Filter::Any if self.has_solid_crowds => solid_crowds(),
+            _ => None,
+        };
         let hit = nearest(solid.into_iter().chain(enemy));
         self.casts.iter().for_each(|casts| casts.borrow_mut().push(Cast { from, to, hit }));
         hit
+    }
+
+    fn sweep_solid_crowds(&self, shape: Capsule, motion: Vec3, filter: Filter) -> Option<Hit> {
+        nearest(solid_crowds_in(self.world).filter_map(|crowd| {
+            let body = |enemy| BodyId { object: crowd.instance_id().to_i64() as u64, member: Some(enemy) };
+            let counts = |enemy, contact: &Contact| {
+                let is_excepted =
+                    filter == Filter::Solid && self.core_exceptions.iter().any(|it| it.body == body(enemy));
+                // A ray passes over what it starts in.
+                !is_excepted && (shape.radius > 0.0 || contact.fraction > 0.0)
+            };
+            let (enemy, contact) =
+                crowd.bind().sweep(Segment { a: shape.a, b: shape.b, radius: shape.radius }, motion, counts)?;
+            let distance = contact.fraction * motion.length() - contact.depth;
+            Some(Hit { point: contact.point, normal: contact.normal, distance, body: body(enemy) })
+        }))
     }
 
     fn cast_at_crowds(&self, from: Vec3, to: Vec3, radius: f32) -> Option<Hit> {
@@ -167,18 +192,22 @@ fn nearest(hits: impl Iterator<Item = Hit>) -> Option<Hit> {
 
 impl World for Space {
     fn ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Hit> {
-        self.ask([from, to], filter, |queries| queries.ray(from, to, filter), || self.cast_at_crowds(from, to, 0.0))
+        let crowds = || self.cast_at_crowds(from, to, 0.0);
+        let solid = || self.sweep_solid_crowds(Capsule::sphere(from, 0.0), to - from, filter);
+        self.ask([from, to], filter, |queries| queries.ray(from, to, filter), crowds, solid)
     }
 
     fn overlap(&self, shape: Capsule, filter: Filter) -> Option<Hit> {
         let crowds = || self.cast_at_crowds(shape.a, shape.b, shape.radius).map(|hit| Hit { distance: 0.0, ..hit });
-        self.ask([shape.a, shape.b], filter, |queries| queries.overlap(shape, filter), crowds)
+        let solid = || self.sweep_solid_crowds(shape, Vec3::ZERO, filter);
+        self.ask([shape.a, shape.b], filter, |queries| queries.overlap(shape, filter), crowds, solid)
     }
 
     fn sweep(&self, shape: Capsule, motion: Vec3, filter: Filter) -> Option<Hit> {
         let (from, to) = (shape.center(), shape.center() + motion);
         let crowds = || self.cast_at_crowds(from, to, shape.radius);
-        self.ask([from, to], filter, |queries| queries.sweep(shape, motion, filter), crowds)
+        let solid = || self.sweep_solid_crowds(shape, motion, filter);
+        self.ask([from, to], filter, |queries| queries.sweep(shape, motion, filter), crowds, solid)
     }
 
     fn bodies_in(&self, shape: Capsule, filter: Filter) -> Bodies {

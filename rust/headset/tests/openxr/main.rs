@@ -1,6 +1,7 @@
 //! Freerun in a real OpenXR session. `cargo xtask test openxr` provides Godot, Monado and the package.
 
 mod comfort;
+mod crowd;
 mod demo;
 mod moves;
 mod outline;

@@ -21,8 +21,8 @@ fn crowd_of(count: usize, seed: u64) -> Crowd {
 }
 
 /// From a point to the surface of an enemy's capsule.
-fn gap(crowd: &Crowd, enemy: &Enemy, point: Vec3) -> f32 {
-    let (feet, Capsule { radius, height }) = (enemy.walk.position(), crowd.body);
+fn gap(crowd: &Crowd, enemy: Enemy, point: Vec3) -> f32 {
+    let (feet, Capsule { radius, height }) = (enemy.position(), crowd.body);
     point.distance(feet.with_y(point.y.clamp(feet.y + radius, feet.y + height - radius))) - radius
 }
 
@@ -32,7 +32,7 @@ fn walking_hearing_fighting_and_arriving_allocate_nothing() {
     while crowd.next_event().is_some() {}
     let (mut arrived, mut died, mut alerted) = (0, 0, 0);
     let counted = allocation_counter::measure(|| {
-        while !crowd.enemies().is_empty() {
+        while !crowd.is_empty() {
             crowd.step(1.0 / 30.0);
             crowd.hear(Noise { position: Vec3::X * 6.0, radius: 3.0 });
             crowd.overlap(Vec3::X * 6.0, 2.0, |_| {});
@@ -64,11 +64,11 @@ proptest! {
         }
         let (from, to) = (from + Vec3::Y * 1.5, to + Vec3::Y);
         let mut found = Vec::new();
-        crowd.overlap(from, 3.0 * radius, |enemy| found.push(enemy.id));
+        crowd.overlap(from, 3.0 * radius, |enemy| found.push(enemy.id()));
         for enemy in crowd.enemies() {
-            prop_assert_eq!(crowd.enemy(enemy.id).map(|found| found.walk.position()), Some(enemy.walk.position()));
+            prop_assert_eq!(crowd.enemy(enemy.id()).map(|found| found.position()), Some(enemy.position()));
             let gap = gap(&crowd, enemy, from) - 3.0 * radius;
-            let times = found.iter().filter(|&&id| id == enemy.id).count();
+            let times = found.iter().filter(|&&id| id == enemy.id()).count();
             prop_assert!(gap.abs() < 1e-4 || times == usize::from(gap < 0.0));
         }
 
@@ -81,13 +81,13 @@ proptest! {
         }
         if hit.is_none_or(|hit| hit.fraction > 0.0) {
             for passed in (0..=40).map(|step| from.lerp(end, step as f32 / 40.0)) {
-                prop_assert!(crowd.enemies().iter().all(|enemy| gap(&crowd, enemy, passed) > radius - 1e-3));
+                prop_assert!(crowd.enemies().all(|enemy| gap(&crowd, enemy, passed) > radius - 1e-3));
             }
         }
 
         crowd.hear(Noise { position: from, radius: 5.0 * radius });
         for enemy in crowd.enemies() {
-            prop_assert_eq!(enemy.vitals.attention.is_alert(), enemy.walk.position().distance(from) <= 5.0 * radius);
+            prop_assert_eq!(enemy.is_alert(), enemy.position().distance(from) <= 5.0 * radius);
         }
     }
 }

@@ -58,14 +58,14 @@ proptest! {
         let is_edge = |from, to| network.find_edge((from as u64, to as u64)).is_some();
         let walkable = with_role(&graph, Role::Spawn).any(|spawn| reaches_a_goal(&graph, spawn, is_edge));
         let mut crowd = Crowd::new(network.clone(), seed);
-        let spawned = crowd.spawn(8, &Spawn::default()).map(<[_]>::len);
+        let spawned = crowd.spawn(8, &Spawn::default());
         if !walkable {
             prop_assert!(matches!(&spawned, Err(SpawnError::BrokenGraph(why)) if !why.is_empty()), "{spawned:?}");
-            prop_assert!(crowd.enemies().is_empty());
+            prop_assert!(crowd.is_empty());
             return Ok(());
         }
         for enemy in crowd.enemies() {
-            let route: Vec<usize> = enemy.walk.nodes(&network).collect();
+            let route: Vec<usize> = enemy.route().0.nodes(&network).collect();
             prop_assert_eq!(graph.nodes[route[0]].role, Role::Spawn);
             prop_assert_eq!(route.iter().position(|&node| graph.nodes[node].role == Role::Goal), Some(route.len() - 1));
             prop_assert!(route.windows(2).all(|pair| is_edge(pair[0], pair[1])));
@@ -75,11 +75,11 @@ proptest! {
             crowd.step(1.0);
             prop_assert!(second >= 54 || crowd.enemies().len() == 8);
             for enemy in crowd.enemies() {
-                prop_assert!(enemy.walk.position().is_finite() && enemy.walk.velocity().is_finite());
-                prop_assert!(enemy.vitals.attention.facing().is_normalized() && enemy.vitals.attention.facing().y == 0.0);
+                prop_assert!(enemy.position().is_finite() && enemy.velocity().is_finite());
+                prop_assert!(enemy.facing().is_normalized() && enemy.facing().y == 0.0);
             }
         }
-        prop_assert!(crowd.enemies().is_empty());
+        prop_assert!(crowd.is_empty());
     }
 
     #[test]

@@ -96,13 +96,13 @@ proptest! {
         crowd.spawn(1, &Spawn { pace: at_speed(6.0), ..Spawn::default() }).unwrap();
         crowd.temper.look_seconds = 0.2;
         for tick in 0.. {
-            let facing = crowd.enemies()[0].vitals.attention.facing();
+            let facing = crowd.enemies().next().unwrap().facing();
             if tick == 20 {
                 crowd.hear(Noise { position: noise, radius: 100.0 });
             }
             crowd.step(1.0 / 90.0);
-            let Some(enemy) = crowd.enemies().first() else { break };
-            prop_assert!(angle(facing, enemy.vitals.attention.facing()) <= crowd.temper.turn_rate / 90.0 + 1e-4);
+            let Some(enemy) = crowd.enemies().next() else { break };
+            prop_assert!(angle(facing, enemy.facing()) <= crowd.temper.turn_rate / 90.0 + 1e-4);
         }
     }
 }

@@ -30,13 +30,16 @@ const ON_BOTH_ENGINES: &[&str] = &[
     "tests/gut/player/test_neighbours.gd",
     "tests/gut/player/test_sockets.gd",
     "tests/gut/player/test_volumes.gd",
+    "tests/gut/routes/test_crowd_threat.gd",
+    "tests/gut/routes/test_walker_threat.gd",
 ];
 /// What they extend.
-const THEIR_BASES: [&str; 4] = [
+const THEIR_BASES: [&str; 5] = [
     "tests/fixtures/xr/devices.gd",
     "tests/gut/player/grab_fixture.gd",
     "tests/gut/mechanisms/mechanism_test.gd",
     "tests/gut/player/player_test.gd",
+    "tests/gut/routes/threat_cases.gd",
 ];
 
 /// The scripts that one Godot runs.

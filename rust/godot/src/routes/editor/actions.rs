@@ -3,8 +3,9 @@
 use godot::classes::{EditorInterface, EditorUndoRedoManager};
 use godot::prelude::*;
 
-use crate::routes::graph::{FreerunRouteGraph, route_nodes};
+use crate::routes::graph::FreerunRouteGraph;
 use crate::routes::node::FreerunRouteNode;
+use crate::routes::read::route_nodes;
 
 type RouteNode = Gd<FreerunRouteNode>;
 

@@ -1,7 +1,7 @@
 //! The curves of a graph, the marker of each node, and the handles of the selected one.
 
 use std::f32::consts::TAU;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use freerun_routes::{Clearance, Edge, Network};
 use glam::{Quat, Vec3};
@@ -139,7 +139,7 @@ fn inverse(transform: Transform3D) -> Option<Transform3D> {
 }
 
 /// A gizmo's route node, its graph's bake, and its index there.
-fn baked_node(gizmo: &Gd<EditorNode3DGizmo>) -> Option<(Gd<FreerunRouteNode>, Rc<Network>, usize)> {
+fn baked_node(gizmo: &Gd<EditorNode3DGizmo>) -> Option<(Gd<FreerunRouteNode>, Arc<Network>, usize)> {
     let node: Gd<FreerunRouteNode> = gizmo.get_node_3d()?.try_cast().ok()?;
     let network = ancestor::<FreerunRouteGraph>(&node.clone().upcast())?.bind().baked()?.clone();
     let index = network.graph().nodes.iter().position(|baked| baked.key == key(node.instance_id()))?;
@@ -181,7 +181,7 @@ fn draw_edge(edge: &Edge, color: Color, sketch: &mut Sketch) -> Vec<Vec3> {
     // The band vanishes from afar and from the side; a line does not.
     sketch.line(&centre, color);
     for (point, direction) in edge.marks(ARROW_SPACING) {
-        let size = ARROW_SIZE.min(edge.length() / 4.0);
+        let size = ARROW_SIZE.min(edge.length / 4.0);
         let (tip, tail) = (point + LIFT + direction * size, point + LIFT - direction * size * 0.5);
         for wing in [right_of(direction), right_of(direction).cross(direction) * 0.5] {
             sketch.triangle([tip, tail + wing * size * 0.7, tail - wing * size * 0.7], color);

@@ -8,3 +8,4 @@ mod plugin;
 pub mod sketch;
 mod tools;
 pub(crate) mod view;
+mod weak_point_gizmo;

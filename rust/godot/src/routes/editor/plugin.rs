@@ -1,7 +1,7 @@
 //! Joins the tools to the editor, and keeps gizmos and warnings up to date.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use freerun_routes::Network;
 use godot::classes::editor_plugin::{AfterGuiInput, CustomControlContainer};
@@ -17,9 +17,11 @@ use super::gizmo::FreerunRouteGizmos;
 use super::overlay::Overlay;
 use super::tools::{Pointer, Tool, Toolbar};
 use super::view::View;
+use super::weak_point_gizmo::FreerunWeakPointGizmos;
 use crate::convert::ToGlam;
-use crate::routes::graph::{FreerunRouteGraph, route_nodes};
+use crate::routes::graph::FreerunRouteGraph;
 use crate::routes::node::FreerunRouteNode;
+use crate::routes::read::route_nodes;
 use crate::routes::registry::GRAPHS;
 use crate::support::{Weak, ancestor};
 
@@ -32,10 +34,11 @@ const READ_ONLY: &str = "These routes belong to a map or another scene. Edit the
 #[class(tool, init, internal, base = EditorPlugin)]
 pub struct FreerunRoutePlugin {
     gizmos: Option<Gd<FreerunRouteGizmos>>,
+    weak_points: Option<Gd<FreerunWeakPointGizmos>>,
     toolbar: Option<Toolbar>,
     edited: Weak<FreerunRouteGraph>,
     /// The bake of each graph that its gizmos and warnings show.
-    shown: HashMap<InstanceId, Rc<Network>>,
+    shown: HashMap<InstanceId, Arc<Network>>,
     /// What the overlay was last drawn for.
     seen_from: Option<(Tool, Vec<Transform3D>)>,
     /// The camera of the viewport that the pointer is in, and where.
@@ -50,6 +53,8 @@ impl IEditorPlugin for FreerunRoutePlugin {
         let (gizmos, toolbar) = (FreerunRouteGizmos::new_gd(), Toolbar::new());
         self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
         self.base_mut().add_control_to_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &toolbar.row);
+        let weak_points = self.weak_points.insert(FreerunWeakPointGizmos::new_gd()).clone();
+        self.base_mut().add_node_3d_gizmo_plugin(&weak_points);
         (self.gizmos, self.toolbar) = (Some(gizmos), Some(toolbar));
         for signal in scene_changes() {
             signal.connect(&self.base().callable("_scene_changed"));
@@ -61,6 +66,9 @@ impl IEditorPlugin for FreerunRoutePlugin {
             signal.disconnect(&self.base().callable("_scene_changed"));
         }
         if let Some(gizmos) = self.gizmos.take() {
+            self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
+        }
+        if let Some(gizmos) = self.weak_points.take() {
             self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
         }
         if let Some(Toolbar { row, .. }) = self.toolbar.take() {
@@ -96,7 +104,7 @@ impl IEditorPlugin for FreerunRoutePlugin {
         let mut changed = false;
         for mut graph in GRAPHS.nodes::<FreerunRouteGraph>(None) {
             let network = graph.bind_mut().network();
-            if before.remove(&graph.instance_id()).is_none_or(|shown| !Rc::ptr_eq(&shown, &network)) {
+            if before.remove(&graph.instance_id()).is_none_or(|shown| !Arc::ptr_eq(&shown, &network)) {
                 changed = true;
                 let nodes = route_nodes(&graph.clone().upcast()).into_iter().map(Gd::upcast::<Node3D>);
                 for mut node in nodes.chain([graph.clone().upcast()]) {

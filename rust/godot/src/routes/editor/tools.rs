@@ -1,6 +1,6 @@
 //! The toolbar, and what the mouse does with each tool.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use freerun_routes::Network;
 use godot::classes::{Button, ButtonGroup, EditorInterface, HBoxContainer};
@@ -93,7 +93,7 @@ impl Toolbar {
 /// The pointer, over the graph that is being edited.
 pub struct Pointer {
     pub graph: Gd<FreerunRouteGraph>,
-    pub network: Rc<Network>,
+    pub network: Arc<Network>,
     pub view: View,
     pub pixel: Vector2,
 }
