@@ -33,8 +33,8 @@ func _play() -> void:
 		else:
 			await _hold_post()
 	var score := _gate.score
-	var figures := [score.kills, score.air_kills, _gate.health, score.points]
-	var result := "%d giants, %d from the air, gate %d%%, score %d" % figures
+	var figures := [score.kills, score.air_kills, _gate.health, _gate.lives, score.points]
+	var result := "%d giants, %d from the air, gate %d%%, %d lives, score %d" % figures
 	end(_has_won and score.air_kills > 0, result)
 
 

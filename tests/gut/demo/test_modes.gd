@@ -86,6 +86,29 @@ func test_a_giant_is_hooked_and_cut_down_with_mouse_and_keys():
 	get_viewport().push_input(click)
 
 
+func test_giants_catch_a_player_who_lingers_and_the_nape_is_worth_most():
+	var gate: Gate = await enter("gate")
+	gate.start()
+	assert_true(await until(func(): return gate.giants.get_count() == 2, 9))
+	var earned := []
+	for side in [1.0, -1.0]:
+		var id := gate.giants.get_ids()[0]
+		var giant := gate.giants.get_enemy(id)
+		var outwards: Vector3 = giant.facing * side
+		gate.score = Score.new()
+		gate.giants.take_hit(id, giant.position + Vector3.UP * 3.9 + outwards, outwards, 1.0)
+		earned.append(gate.score.points)
+	assert_eq(earned[1], 3 * earned[0])
+
+	watch_signals(gate)
+	assert_true(await until(func(): return gate.giants.get_count() > 0, 9))
+	var next := gate.giants.get_enemy(gate.giants.get_ids()[0])
+	await put(next.position + next.facing * 7.0)
+	assert_true(await until(func(): return gate.lives == 0, 16))
+	assert_signal_emitted_with_parameters(gate, "ended", [false])
+	assert_eq(gate.health, 100)
+
+
 func test_quick_kills_multiply_and_the_air_doubles():
 	var score := Score.new()
 	assert_eq([score.add_kill(false), score.add_kill(false), score.add_kill(true)], [100, 200, 600])
