@@ -133,6 +133,10 @@ impl Walker {
             post_facing: attention.facing(),
             has_left_post: false,
         });
+        // Noted before it looks, since the game may have turned it towards the player in this very tick.
+        if !threat.has_left_post {
+            threat.post_facing = attention.facing();
+        }
         let clearance = self.journey.as_ref().map_or(clearance, |journey| journey.network.ground_clearance());
         threat.ground.begin_tick(clearance);
 
@@ -182,10 +186,10 @@ impl Threat {
     /// A guard that is back at its post turns to where it faced before.
     fn face_from_post(&mut self, vitals: &mut Vitals, tick: &Tick) {
         let is_resting = !vitals.attention.is_alert() && self.agent.velocity().length() < 0.01;
-        match (is_resting, self.has_left_post) {
-            (true, true) => self.has_left_post = !vitals.attention.turn_to(self.post_facing.xz(), tick),
-            (true, false) => self.post_facing = vitals.attention.facing(),
-            (false, _) => self.has_left_post = true,
+        if !is_resting {
+            self.has_left_post = true;
+        } else if self.has_left_post {
+            self.has_left_post = !vitals.attention.turn_to(self.post_facing.xz(), tick);
         }
     }
 }

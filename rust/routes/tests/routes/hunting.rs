@@ -246,3 +246,35 @@ proptest! {
         prop_assert_eq!(arena.arrived, 5, "{:?}", arena.crowd.enemies().map(|enemy| enemy.position()).collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn a_guard_that_is_turned_to_the_player_faces_that_way_again_whichever_tick_it_looks_in() {
+    let (post, turned) = (Vec3::new(0.0, 0.0, -5.0), Vec3::new(-0.6, 0.0, 0.8));
+    let behavior = Behavior { sight_range: 9.0, hunt_speed: 4.0, ..Behavior::default() };
+    let temper = Temper { alert_seconds: 0.5, ..Temper::default() };
+    for turned_at in 1..=20 {
+        let (mut guard, mut neighbours) = (Walker::default(), Neighbours::default());
+        let mut level = Blocks { blocks: vec![FLOOR], ..Blocks::default() };
+        guard.stand(post, Vec3::NEG_Z);
+        let mut farthest = 0.0_f32;
+        for tick in 0..900 {
+            if tick == turned_at {
+                guard.stand(post, turned);
+            }
+            neighbours.begin_tick();
+            let mut scene = Scene {
+                behavior,
+                player: (tick < 150).then(|| standing(Vec3::ZERO, 1.65)),
+                surroundings: &mut level,
+                neighbours: &mut neighbours,
+                allowance: &mut { Allowance::TICK },
+                key: 1,
+            };
+            guard.step_in(&mut scene, Clearance::default(), &temper, DT);
+            farthest = farthest.max(guard.feet().distance(post));
+        }
+        let facing = guard.vitals.attention.facing();
+        assert!(farthest > 2.0 && guard.feet().distance(post) < 0.002, "turned in tick {turned_at}");
+        assert!(facing.distance(turned) < 0.001, "turned in tick {turned_at}, it ends facing {facing}");
+    }
+}
