@@ -34,10 +34,13 @@ fn every_mode_is_drawn_within_a_standalone_headsets_budget() -> Result<()> {
     let godot = Game::command(&path_in("GODOT")?, &project::checkout(), "");
     let mut game = Game::on_screen(godot, [320, 180])?;
     for (mode, views) in VIEWS {
+        // A software renderer takes minutes over the fades.
+        game.run("scene.get_viewport().set('disable_3d', true)")?;
         game.wait_until("scene.mode != null and player.blackout == 0", 600.0)?;
         game.run(&format!("scene.call_deferred('go_to', '{mode}')"))?;
         game.wait_until("player.blackout > 0", 5.0)?;
         game.wait_until("player.blackout == 0", 600.0)?;
+        game.run("scene.get_viewport().set('disable_3d', false)")?;
         if mode == "gate" {
             // The hardest game's last wave is 13.
             game.run("scene.mode.giants.spawn(13, 0.8)")?;
