@@ -1,11 +1,13 @@
 //! Keeps long work from stalling a frame: threads for what needs no engine, and a share of each frame for the rest.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use godot::classes::Engine;
 use godot::prelude::*;
+
+use crate::support::lock;
 
 /// For all spread work together. With what a tick does anyway, that stays under 2 ms.
 const FRAME_BUDGET: Duration = Duration::from_micros(700);
@@ -13,10 +15,6 @@ const FRAME_BUDGET: Duration = Duration::from_micros(700);
 static THREADS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 /// The frame's number, and how much of its budget is used.
 static SPENT: Mutex<(u64, Duration)> = Mutex::new((0, Duration::ZERO));
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Runs `task` on a thread of its own.
 pub fn spawn(task: Box<dyn FnOnce() + Send>) {

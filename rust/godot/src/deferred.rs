@@ -4,11 +4,13 @@
 //! gdext's `run_deferred_gd` is not used: it panics off the main thread, and passes on an object that has been freed.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use godot::obj::bounds::DeclUser;
 use godot::obj::{Bounds, WithBaseField};
 use godot::prelude::*;
+
+use crate::support::lock;
 
 /// Runs `action` on `object` at the end of the tick or frame, unless it has been freed by then.
 pub fn defer<T: GodotClass>(object: &Gd<T>, action: impl FnOnce(Gd<T>) + Send + Sync + 'static) {
@@ -130,8 +132,4 @@ fn callable<T: GodotClass>(id: InstanceId, mut action: impl FnMut(Gd<T>) + Send 
             action(object);
         }
     })
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

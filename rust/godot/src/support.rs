@@ -1,5 +1,7 @@
 //! What every area's classes share in dealing with the engine.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use godot::classes::Engine;
 use godot::prelude::*;
 
@@ -75,3 +77,8 @@ macro_rules! name {
     }};
 }
 pub(crate) use name;
+
+/// Ignores poisoning, so that one panic doesn't cause another in every later call.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

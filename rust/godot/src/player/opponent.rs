@@ -9,10 +9,7 @@ use godot::prelude::*;
 
 use super::node::FreerunPlayer;
 use crate::routes::Opponent;
-
-fn segment(capsule: Capsule) -> Segment {
-    Segment { a: capsule.a, b: capsule.b, radius: capsule.radius }
-}
+use crate::space::shapes::segment;
 
 #[godot_dyn]
 impl Opponent for FreerunPlayer {

@@ -1,6 +1,6 @@
 //! One exported property for each row of the core's tuning table.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use freerun_core::tuning::Tuning;
 use freerun_core::with_tuning_fields;
@@ -8,6 +8,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 
 use crate::epoch::Epoch;
+use crate::support::lock;
 
 static CHANGES: Epoch = Epoch::new();
 
@@ -72,11 +73,11 @@ with_tuning_fields!(define_resource);
 
 impl FreerunTuning {
     pub fn values(&self) -> Tuning {
-        *self.values.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.values)
     }
 
     pub fn change(&self, edit: impl FnOnce(&mut Tuning)) {
-        edit(&mut self.values.lock().unwrap_or_else(PoisonError::into_inner));
+        edit(&mut lock(&self.values));
         CHANGES.advance();
     }
 }

@@ -10,9 +10,9 @@ use godot::prelude::*;
 
 use super::behavior::Rules;
 use super::senses::Senses;
-use crate::background::lock;
 use crate::convert::{ToEngine, ToGlam};
 use crate::space::shapes;
+use crate::support::lock;
 
 /// The tree has this once it tells of new bodies.
 const WATCHED: &str = "_freerun_watches_bodies";
@@ -59,7 +59,7 @@ impl Flight {
     pub fn bounds(&self) -> Option<Segment> {
         let transform = self.body()?.get_global_transform();
         let bounds = shapes::bounds(self.rid, transform.basis.get_scale()).placed(transform.glam());
-        Some(Segment { a: bounds.a, b: bounds.b, radius: bounds.radius })
+        Some(shapes::segment(bounds))
     }
 
     /// What its own shapes meet in the next `seconds`.

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use godot::prelude::*;
 
-use crate::background::lock;
+use crate::support::lock;
 
 /// Of every graph, in the tree or not.
 static NAMED: Mutex<BTreeMap<String, Vec<InstanceId>>> = Mutex::new(BTreeMap::new());

@@ -1,8 +1,10 @@
 //! The crowds and graphs of each world, so that nothing has to search the tree for them.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use godot::prelude::*;
+
+use crate::support::lock;
 
 pub(super) static CROWDS: Registry = Registry::new();
 pub(super) static SOLID_CROWDS: Registry = Registry::new();
@@ -22,7 +24,7 @@ impl Registry {
     }
 
     fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub fn enter(&self, node: &Gd<Node3D>) {

@@ -8,10 +8,9 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::terrain::{Obstacles, SpaceTerrain};
-use crate::background::lock;
 use crate::convert::ToEngine;
 use crate::groups;
-use crate::support::name;
+use crate::support::{lock, name};
 
 /// Each node may ask this much, even when others have used up the tick's allowance.
 const LEAST: Allowance = Allowance { rays: 2, cells: 2 };

@@ -3,6 +3,7 @@
 use freerun_core::hands::Prop;
 use freerun_core::math::Pose;
 use freerun_core::world::Capsule;
+use freerun_routes::Segment;
 use glam::{Quat, Vec3};
 use godot::classes::{CapsuleShape3D, PhysicsServer3D, Shape3D, SphereShape3D};
 use godot::prelude::*;
@@ -79,4 +80,9 @@ fn shape_box(data: &Variant) -> Option<Aabb> {
         }
     };
     Some(Aabb::new(-half, half * 2.0))
+}
+
+/// The same shape as the routes crate knows it, which does not depend on the core.
+pub fn segment(capsule: Capsule) -> Segment {
+    Segment { a: capsule.a, b: capsule.b, radius: capsule.radius }
 }

@@ -7,7 +7,7 @@ use freerun_core::hands::Prop;
 use freerun_core::lines::Line;
 use freerun_core::math::Pose;
 use freerun_core::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
-use freerun_routes::{Contact, Segment};
+use freerun_routes::Contact;
 use glam::Vec3;
 use godot::classes::{PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
@@ -16,6 +16,7 @@ use super::body_cast::BodyCast;
 use super::exceptions::GameExceptions;
 use super::masks::Masks;
 use super::queries::Queries;
+use super::shapes::segment;
 use super::{bodies, props};
 use crate::lines::KnownLines;
 use crate::routes::{crowds_in, solid_crowds_in};
@@ -161,8 +162,7 @@ impl Space {
                 // A ray passes over what it starts in.
                 !is_excepted && (shape.radius > 0.0 || contact.fraction > 0.0)
             };
-            let (enemy, contact) =
-                crowd.bind().sweep(Segment { a: shape.a, b: shape.b, radius: shape.radius }, motion, counts)?;
+            let (enemy, contact) = crowd.bind().sweep(segment(shape), motion, counts)?;
             let distance = contact.fraction * motion.length() - contact.depth;
             Some(Hit { point: contact.point, normal: contact.normal, distance, body: body(enemy) })
         }))

@@ -1,12 +1,13 @@
 //! The volumes that are in play, as their nodes last posted them. Reading them here binds no node.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use freerun_core::volumes::Volume;
 use godot::prelude::*;
 
 use super::overrides::Overrides;
+use crate::support::lock;
 
 static POSTS: Mutex<Vec<Post>> = Mutex::new(Vec::new());
 static IS_EMPTY: AtomicBool = AtomicBool::new(true);
@@ -22,7 +23,7 @@ pub struct Post {
 
 /// In the order of their ids.
 fn posts() -> MutexGuard<'static, Vec<Post>> {
-    POSTS.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&POSTS)
 }
 
 pub fn is_empty() -> bool {

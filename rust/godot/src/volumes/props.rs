@@ -1,7 +1,7 @@
 //! Finds the rigid bodies in and near a volume, and lets the volumes act on them.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use freerun_core::input::Side;
 use freerun_core::output::PropOutput;
@@ -19,7 +19,7 @@ use crate::deferred::{defer, emit_signal};
 use crate::groups;
 use crate::player::FreerunPlayer;
 use crate::space::bodies;
-use crate::support::name;
+use crate::support::{lock, name};
 
 /// Areas report a tick late, so props are watched from this many metres away. It is three ticks at 40 m/s.
 const MARGIN: f32 = 2.0;
@@ -27,10 +27,6 @@ const MARGIN: f32 = 2.0;
 /// Each prop that a volume watches, by its RID, with the last physics frame in which it was pushed. The first volume
 /// to come to a prop lets all of them act, so that water which overlaps lifts it once.
 static PROPS: Mutex<BTreeMap<u64, (u64, LooseProp)>> = Mutex::new(BTreeMap::new());
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// An area of the physics server, a little larger than a volume.
 pub struct PropWatch {
