@@ -11,7 +11,6 @@ var points := 0
 var combo := 0
 var kills := 0
 var air_kills := 0
-var nape_kills := 0
 
 var _combo_seconds_left := 0.0
 
@@ -26,7 +25,6 @@ func advance(seconds: float) -> void:
 func add_kill(from_the_air: bool, at_the_nape: bool = false) -> int:
 	kills += 1
 	air_kills += int(from_the_air)
-	nape_kills += int(at_the_nape)
 	combo = mini(combo + 1, LONGEST_COMBO)
 	_combo_seconds_left = COMBO_SECONDS
 	var earned := KILL_POINTS * combo * (AIR_FACTOR if from_the_air else 1)
