@@ -1,8 +1,8 @@
 extends SceneTree
-## Times map builds: a real level beside func_godot, and synthetic towns of two sizes.
+## Times map builds: a real level beside func_godot, synthetic towns of two sizes, and patches.
 ## A build is timed from the file to nodes in the tree, with meshes and convex collision.
 
-const MapText := preload("res://tests/fixtures/map/map_text.gd")
+const BigMaps := preload("res://tests/bench/maps/big_maps.gd")
 const PEER := "res://addons/func_godot/"
 const MATERIALS := "res://bench_materials"
 const ROUNDS := 7
@@ -20,6 +20,8 @@ func _run() -> void:
 	else:
 		await _compare_with_peer()
 		_compare_sizes()
+		var cost := _cost_of(BigMaps.patches())
+		print("10 MB of patches: %.0f ms of CPU, %.0f MiB" % [cost.x, cost.y])
 	quit()
 
 
@@ -39,7 +41,7 @@ func _compare_with_peer() -> void:
 
 
 func _compare_sizes() -> void:
-	var maps := TOWN_SIZES.map(_write_town)
+	var maps := TOWN_SIZES.map(BigMaps.town)
 	var samples := [[], []]
 	for _round in ROUNDS:
 		for index in maps.size():
@@ -73,11 +75,14 @@ func _median(values: Array) -> float:
 	return values[values.size() >> 1]
 
 
-## Linux's count for the main thread, which does all of our build. A busy machine delays long
-## builds more surely than short ones, so the clock would not compare them fairly.
+## Linux's count for all threads, in steps of 10 ms. A busy machine delays long builds more surely
+## than short ones, so the clock would not compare them fairly.
 func _processor_milliseconds() -> float:
-	var counts := FileAccess.open("/proc/self/schedstat", FileAccess.READ)
-	return counts.get_line().get_slice(" ", 0).to_float() / 1e6 if counts else NAN
+	var status := FileAccess.open("/proc/self/stat", FileAccess.READ)
+	var fields := (
+		status.get_line().rsplit(") ", true, 1)[1].split(" ") if status else PackedStringArray()
+	)
+	return (fields[11].to_float() + fields[12].to_float()) * 10 if fields else NAN
 
 
 func _build(map: String) -> Node:
@@ -120,22 +125,6 @@ func _write_materials(map: String) -> Array[Material]:
 	return materials
 
 
-## Touching tiles, no two of the same height, so that none shares a hull.
-func _write_town(brushes: int) -> String:
-	var side := ceili(sqrt(brushes))
-	var parts := PackedStringArray()
-	for index in brushes:
-		var low := Vector3(index % side, floorf(float(index) / side), 0) * 64
-		parts.append(
-			MapText.box(
-				low,
-				low + Vector3(64, 64, 16 + index % 7 * 32 + float(index) / brushes),
-				"__TB_empty"
-			)
-		)
-	return MapText.save("user://town_%d.map" % brushes, MapText.world("".join(parts)))
-
-
 ## Milliseconds and mebibytes. Each build gets a process of its own: peak memory can only be seen
 ## to grow once, and the heap that one build leaves behind changes the speed of the next.
 func _cost_of(map: String) -> Vector2:
@@ -148,7 +137,7 @@ func _cost_of(map: String) -> Vector2:
 
 func _print_cost_of(map: String) -> void:
 	# What only a first build costs would flatter the larger town.
-	_build(_write_town(10))
+	_build(BigMaps.town(10))
 	var before := Vector2(_processor_milliseconds(), _process_mebibytes("VmRSS"))
 	_build(map)
 	var after := Vector2(_processor_milliseconds(), _process_mebibytes("VmHWM"))

@@ -5,8 +5,11 @@ extends EditorImportPlugin
 ## Godot questions importers from its scanning threads while it uses them on the main one, so this
 ## part is a script. The extension's editor plugin adds it.
 
+const ProjectFiles := preload("project_files.gd")
+const Survey := preload("move_in/survey.gd")
+
 ## Raise this when the scene built from a map changes, so that users' maps are imported again.
-const FORMAT_VERSION := 1
+const FORMAT_VERSION := 2
 ## After textures (0) and model scenes (100), which a level may use.
 const IMPORT_ORDER := 200
 const DEFAULT_SETTINGS := "freerun/map/default_settings"
@@ -16,16 +19,18 @@ const TEXTURE_EXTENSIONS: PackedStringArray = [
 
 ## The editor draws frames while it imports, and allows no second import in them.
 var _is_importing := false
+var _has_named_foreign_maps := false
 
 
 ## Godot imports a map again only when the map changes. This does so when its settings change
-## too, or when files arrive that may be its missing textures.
+## too, or its WADs, or when files arrive that may be its missing textures.
 func watch_inputs() -> void:
 	var files := EditorInterface.get_resource_filesystem()
 	files.resources_reimporting.connect(_set_importing.bind(true).unbind(1))
 	files.resources_reimported.connect(_set_importing.bind(false).unbind(1))
 	files.resources_reimported.connect(_reimport_stale_maps.unbind(1), CONNECT_DEFERRED)
 	files.filesystem_changed.connect(_reimport_stale_maps, CONNECT_DEFERRED)
+	files.sources_changed.connect(_reimport_stale_maps.unbind(1), CONNECT_DEFERRED)
 	ProjectSettings.settings_changed.connect(_reimport_stale_maps, CONNECT_DEFERRED)
 
 
@@ -86,7 +91,7 @@ func _import(
 	var saved := "%s.%s" % [save_path, _get_save_extension()]
 	var builder := FreerunMapBuilder.new()
 	var settings: String = options.get("settings", "")
-	_note_inputs(saved, settings, false)
+	_note_inputs(source, saved, settings, false)
 	if not settings.is_empty():
 		if ResourceLoader.exists(settings):
 			builder.settings = load(settings) as FreerunMapSettings
@@ -101,8 +106,25 @@ func _import(
 	var is_missing := func(problem: Dictionary) -> bool:
 		return problem.message.begins_with("missing texture")
 	if builder.get_problems().any(is_missing):
-		_note_inputs(saved, settings, true)
+		_note_inputs(source, saved, settings, true)
+	_run_hooks(level)
 	return _save(level, saved)
+
+
+## Entities written for func_godot expect to be in the edited scene when their hooks run.
+func _run_hooks(level: Node) -> void:
+	if not level.has_node("EntityHooks"):
+		return
+	var tree := Engine.get_main_loop() as SceneTree
+	var edited := tree.edited_scene_root
+	var stage := SubViewport.new()
+	stage.own_world_3d = true
+	tree.root.add_child(stage)
+	tree.edited_scene_root = level
+	stage.add_child(level)
+	stage.remove_child(level)
+	tree.edited_scene_root = edited
+	stage.free()
 
 
 func _save(level: Node, saved: String) -> Error:
@@ -123,11 +145,15 @@ func _fail(saved: String, message: String) -> Error:
 
 
 ## Keeps beside the imported scene what it was made from.
-func _note_inputs(saved: String, settings: String, lacks_textures: bool) -> void:
+func _note_inputs(map: String, saved: String, settings: String, lacks_textures: bool) -> void:
 	var inputs := ConfigFile.new()
 	inputs.set_value("inputs", "settings", _settings_digest(settings))
 	if lacks_textures:
-		inputs.set_value("inputs", "textures", hash(_project_files(TEXTURE_EXTENSIONS)))
+		inputs.set_value(
+			"inputs", "textures", hash(ProjectFiles.with_extensions(TEXTURE_EXTENSIONS))
+		)
+	if not ProjectFiles.wad_key(map).is_empty():
+		inputs.set_value("inputs", "wads", ProjectFiles.wad_times())
 	inputs.save(saved + ".inputs")
 
 
@@ -136,12 +162,18 @@ func _is_stale(map: String, textures: int) -> bool:
 	var inputs := ConfigFile.new()
 	if import.load(map + ".import") != OK:
 		return false
+	if import.get_value("remap", "importer", "") != _get_importer_name():
+		return false
 	if inputs.load(import.get_value("remap", "path", "") + ".inputs") != OK:
 		return false
 	var settings := _settings_digest(import.get_value("params", "settings", ""))
 	return (
 		inputs.get_value("inputs", "settings", "") != settings
 		or inputs.get_value("inputs", "textures", textures) != textures
+		or (
+			inputs.has_section_key("inputs", "wads")
+			and inputs.get_value("inputs", "wads") != ProjectFiles.wad_times()
+		)
 	)
 
 
@@ -149,11 +181,24 @@ func _reimport_stale_maps() -> void:
 	var files := EditorInterface.get_resource_filesystem()
 	if _is_importing or files.is_scanning():
 		return
-	var textures := hash(_project_files(TEXTURE_EXTENSIONS))
-	var stale := Array(_project_files(["map"])).filter(_is_stale.bind(textures))
+	_name_foreign_maps()
+	var textures := hash(ProjectFiles.with_extensions(TEXTURE_EXTENSIONS))
+	var stale := Array(ProjectFiles.with_extensions(["map"])).filter(_is_stale.bind(textures))
 	if not stale.is_empty():
 		_is_importing = true
 		files.reimport_files(stale)
+
+
+## A map stays with the importer that it has, which would otherwise go unnoticed.
+func _name_foreign_maps() -> void:
+	if _has_named_foreign_maps:
+		return
+	var maps := Survey.foreign_maps()
+	if not maps.is_empty():
+		_has_named_foreign_maps = true
+		var others := " and %d more" % (maps.size() - 1) if maps.size() > 1 else ""
+		var remedy := "Project > Tools > Freerun: Move In from func_godot... changes that."
+		print("Freerun: another addon imports %s%s. %s" % [maps[0], others, remedy])
 
 
 func _set_importing(is_importing: bool) -> void:
@@ -163,16 +208,3 @@ func _set_importing(is_importing: bool) -> void:
 func _settings_digest(settings: String) -> String:
 	var path: String = settings if settings else ProjectSettings.get_setting(DEFAULT_SETTINGS, "")
 	return FileAccess.get_md5(path) if FileAccess.file_exists(path) else path
-
-
-func _project_files(extensions: PackedStringArray) -> PackedStringArray:
-	var found := PackedStringArray()
-	var folders := [EditorInterface.get_resource_filesystem().get_filesystem()]
-	while not folders.is_empty():
-		var folder: EditorFileSystemDirectory = folders.pop_back()
-		for index: int in folder.get_subdir_count():
-			folders.append(folder.get_subdir(index))
-		for index: int in folder.get_file_count():
-			if folder.get_file(index).get_extension().to_lower() in extensions:
-				found.append(folder.get_file_path(index))
-	return found

@@ -1,10 +1,12 @@
 //! Keeps long work from stalling a frame: threads for what needs no engine, and a share of each frame for the rest.
 
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use godot::classes::Engine;
+use freerun_routes::Pacer;
+use godot::classes::{Engine, RenderingServer, WorkerThreadPool};
 use godot::prelude::*;
 
 use crate::support::lock;
@@ -36,4 +38,59 @@ pub fn within_budget<T>(work: impl FnOnce(Instant) -> T) -> T {
     let result = work(start + FRAME_BUDGET.saturating_sub(spent));
     *lock(&SPENT) = (frame, spent + start.elapsed());
     result
+}
+
+/// Runs work that loads or makes resources: on a thread if `pacer` spreads its work, and otherwise here.
+///
+/// Rust's threads can't be handed Godot's objects, so those travel in `input` and in the array that `work` returns.
+/// It should end early once its flag is set.
+pub async fn with_resources<T: Send + 'static>(
+    pacer: &Pacer,
+    input: Variant,
+    work: impl FnOnce(Variant, &AtomicBool) -> (T, VarArray) + Send + 'static,
+) -> (T, VarArray) {
+    if !pacer.is_spreading() {
+        return work(input, &AtomicBool::new(false));
+    }
+    let (sender, receiver) = mpsc::channel();
+    let (work, is_cancelled, output) = (Mutex::new(Some(work)), Arc::<AtomicBool>::default(), VarArray::new());
+    let flag = is_cancelled.clone();
+    let run = Callable::from_sync_fn("freerun_resources", move |arguments| {
+        if let Some(work) = lock(&work).take() {
+            let (result, objects) = work(arguments[0].clone(), &flag);
+            arguments[1].to::<VarArray>().extend_array(&objects);
+            _ = sender.send(result);
+        }
+    });
+    let task = PoolTask { id: WorkerThreadPool::singleton().add_task(&run.bind(vslice![input, output])), is_cancelled };
+    pacer.wait_while(|| task.is_running()).await;
+    task.wait();
+    (receiver.try_recv().expect("the thread sends its result before it ends"), output)
+}
+
+struct PoolTask {
+    id: i64,
+    is_cancelled: Arc<AtomicBool>,
+}
+
+impl PoolTask {
+    fn is_running(&self) -> bool {
+        !WorkerThreadPool::singleton().is_task_completed(self.id)
+    }
+
+    fn wait(&self) {
+        while self.is_running() {
+            // It may be waiting for the renderer, which answers on this thread.
+            RenderingServer::singleton().force_sync();
+            std::thread::yield_now();
+        }
+    }
+}
+
+impl Drop for PoolTask {
+    fn drop(&mut self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+        self.wait();
+        WorkerThreadPool::singleton().wait_for_task_completion(self.id);
+    }
 }

@@ -82,3 +82,38 @@ pub(crate) use name;
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+/// A node that is freed if it is dropped before it is kept, as when long work is abandoned half-way.
+pub struct Loose<T: Inherits<Node>> {
+    node: Gd<T>,
+    is_kept: bool,
+}
+
+impl<T: Inherits<Node>> Loose<T> {
+    pub fn new(node: Gd<T>) -> Self {
+        Self { node, is_kept: false }
+    }
+
+    pub fn is_valid(&self) -> bool {
+        self.node.is_instance_valid()
+    }
+
+    pub fn node(&self) -> Gd<T> {
+        self.node.clone()
+    }
+
+    pub fn keep(mut self) -> Gd<T> {
+        self.is_kept = true;
+        self.node()
+    }
+}
+
+impl<T: Inherits<Node>> Drop for Loose<T> {
+    fn drop(&mut self) {
+        if !self.is_kept && self.is_valid() {
+            let mut node = self.node().upcast::<Node>();
+            // Its parent may be busy with its children.
+            if node.get_parent().is_some() { node.queue_free() } else { node.free() }
+        }
+    }
+}

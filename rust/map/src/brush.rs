@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::hull::{Cutter, Flaw, Plane};
 use crate::projection::Alignment;
 use crate::read::{SourceBrush, SourceFace};
-use crate::{Bounds, Problem, Projection, Space, Stats, TextureId, limits};
+use crate::{Bounds, Problem, Projection, Space, TextureId, limits};
 
 /// TrenchBroom snaps a plane's points to whole units within this, on load.
 const SNAP: f64 = 1e-3;
@@ -55,8 +55,38 @@ impl Brush {
     }
 }
 
+/// What became of one brush of the file.
 #[derive(Default)]
-pub(crate) struct BrushBuilder {
+pub(crate) struct Built {
+    pub brush: Option<Brush>,
+    /// In map units and axes.
+    pub volume: f64,
+    pub bounds: Option<Bounds>,
+    pub problems: Vec<Problem>,
+}
+
+/// In order, and the same on any number of threads.
+pub(crate) fn build_all(sources: &[&SourceBrush], space: Space, threads: usize) -> Vec<Built> {
+    /// Fewer are done before a thread has started.
+    const LEAST_SHARE: usize = 256;
+    let build = |share: &[&SourceBrush]| {
+        let mut builder = BrushBuilder::default();
+        share.iter().map(|source| builder.build(source, space)).collect::<Vec<_>>()
+    };
+    let mut shares = sources.chunks(sources.len().div_ceil(threads.max(1)).max(LEAST_SHARE));
+    let first = shares.next().unwrap_or_default();
+    std::thread::scope(|scope| {
+        let others: Vec<_> = shares.map(|share| scope.spawn(|| build(share))).collect();
+        let mut all = build(first);
+        for other in others {
+            all.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        all
+    })
+}
+
+#[derive(Default)]
+struct BrushBuilder {
     cutter: Cutter,
     planes: Vec<Plane>,
     /// For each plane, the face that it came from.
@@ -64,26 +94,18 @@ pub(crate) struct BrushBuilder {
 }
 
 impl BrushBuilder {
-    /// Builds a brush and adds it to `stats`, or says in `problems` why not.
-    pub fn build(
-        &mut self,
-        source: &SourceBrush,
-        space: Space,
-        stats: &mut Stats,
-        problems: &mut Vec<Problem>,
-    ) -> Option<Brush> {
-        let built = self.try_build(source, space, stats, problems);
-        let skipped = |why| Problem::warning(source.line, format!("skipped a degenerate brush: {why}"));
-        built.map_err(|why| problems.push(skipped(why))).ok()
+    fn build(&mut self, source: &SourceBrush, space: Space) -> Built {
+        let mut built = Built::default();
+        match self.try_build(source, space, &mut built) {
+            Ok(brush) => built.brush = Some(brush),
+            Err(why) => {
+                built.problems.push(Problem::warning(source.line, format!("skipped a degenerate brush: {why}")))
+            }
+        }
+        built
     }
 
-    fn try_build(
-        &mut self,
-        source: &SourceBrush,
-        space: Space,
-        stats: &mut Stats,
-        problems: &mut Vec<Problem>,
-    ) -> Result<Brush, &'static str> {
+    fn try_build(&mut self, source: &SourceBrush, space: Space, built: &mut Built) -> Result<Brush, &'static str> {
         if !source.faces.iter().flat_map(|face| face.points).all(in_range) {
             return Err("one of its points is out of range or not a number");
         }
@@ -106,8 +128,7 @@ impl BrushBuilder {
 
         let mut vertices: Vec<_> = hull.vertices.iter().map(|&vertex| snap(vertex, NOISE) + anchor).collect();
         let bounds = Bounds::around(vertices.iter().copied()).ok_or("it has no corners")?;
-        stats.volume += hull.volume();
-        stats.bounds = Some(stats.bounds.map_or(bounds, |so_far| so_far.union(bounds)));
+        (built.volume, built.bounds) = (hull.volume(), Some(bounds));
         for vertex in &mut vertices {
             *vertex = space.point(*vertex);
         }
@@ -117,7 +138,7 @@ impl BrushBuilder {
             let normal = self.planes[polygon.plane].normal;
             let projection = face.alignment.projection(normal, space).or_else(|| {
                 let message = "reset a face's texture alignment, which is out of range or not a number";
-                problems.push(Problem::warning(face.line, message));
+                built.problems.push(Problem::warning(face.line, message));
                 Alignment::PLAIN.projection(normal, space)
             });
             Face {

@@ -13,8 +13,10 @@ pub(crate) fn check_entities(level: &Level) -> Vec<Problem> {
         if entity.class().is_empty() && entity.kind != Kind::World {
             warn("classname", "an entity has no `classname`".into());
         }
-        let wants_brushes = entity.definition().is_some_and(|class| class.shape == Shape::Brushes);
-        if wants_brushes && entity.kind != Kind::World && entity.bounds().is_none() {
+        // What a replaced class does with its keys and brushes is the user's affair.
+        let built_in = entity.definition().filter(|_| !entity.is_replaced);
+        let wants_brushes = built_in.is_some_and(|class| class.shape == Shape::Brushes);
+        if wants_brushes && entity.kind != Kind::World && entity.bounds().is_none() && !entity.has_hints {
             warn("classname", format!("{class} has no brushes"));
         }
         let kill_target = entity.keys.iter().filter(|&(key, name)| key == "killtarget" && !name.is_empty());
@@ -29,14 +31,16 @@ pub(crate) fn check_entities(level: &Level) -> Vec<Problem> {
                 );
             }
         }
-        if entity.kind.is_movable() || matches!(entity.kind, Kind::Socket | Kind::Water | Kind::Wind | Kind::Pad) {
+        let has_amounts =
+            entity.kind.is_movable() || matches!(entity.kind, Kind::Socket | Kind::Water | Kind::Wind | Kind::Pad);
+        if has_amounts && built_in.is_some() {
             check_movable(entity, &mut |key, why| warn(key, format!("ignored `{key}` of {class}: {why}")));
         }
         for (key, text) in entity.keys.iter().filter(|(_, text)| !text.trim().is_empty()) {
             let value = match key {
                 "origin" | "angles" | "mangle" => Some(&Value::Vector),
                 "angle" => Some(&Value::Number),
-                _ => entity.definition().and_then(|class| class.key(key)).map(|key| &key.value),
+                _ => built_in.and_then(|class| class.key(key)).map(|key| &key.value),
             };
             if let Some(wanted) = value.and_then(|value| mismatch(value, text)) {
                 warn(key, format!("ignored `{key}` of {class}: {} is not {wanted}", Problem::quote(text)));
@@ -74,7 +78,7 @@ fn check_movable(entity: &Entity, warn: &mut dyn FnMut(&str, &str)) {
 fn mismatch(value: &Value, text: &str) -> Option<String> {
     let (fits, wanted) = match value {
         Value::Text | Value::Name | Value::Target => return None,
-        Value::Integer | Value::Number => (parse_number(text).is_some(), "a number".into()),
+        Value::Integer | Value::Number | Value::Bits(_) => (parse_number(text).is_some(), "a number".into()),
         Value::Flag => (parse_flag(text).is_some(), "0 or 1".into()),
         Value::Vector => (parse_vector(text).is_some(), "three numbers".into()),
         Value::Color => (parse_color(text).is_some(), "a red, a green and a blue".into()),

@@ -107,6 +107,8 @@ pub enum Value {
     Color,
     /// Each value with its label.
     Choice(Vec<(String, String)>),
+    /// A sum of bits: each with its label.
+    Bits(Vec<(u32, String)>),
     /// The name that others target.
     Name,
     /// Another entity's name.
@@ -136,6 +138,10 @@ impl Key {
         Self::new("angle", Value::Number, "0", "Facing, in degrees anticlockwise from +X")
     }
 
+    pub fn angles() -> Self {
+        Self::new("angles", Value::Vector, "0 0 0", "Pitch, yaw and roll; positive pitch points down")
+    }
+
     fn target(help: &str) -> Self {
         Self::new("target", Value::Target, "", help)
     }
@@ -150,6 +156,11 @@ pub fn built_in() -> &'static [Class] {
 
 pub fn find(name: &str) -> Option<&'static Class> {
     built_in().iter().find(|class| class.name.eq_ignore_ascii_case(name))
+}
+
+/// Quake has a class for each kind of lamp, such as `light_flame_large_yellow`. All shine as `light` does.
+pub(crate) fn like_quake(name: &str) -> Option<&'static Class> {
+    name.get(..6).filter(|start| start.eq_ignore_ascii_case("light_")).and_then(|_| find("light"))
 }
 
 fn surface_keys([climbable, hookable, runnable]: [&str; 3]) -> Vec<Key> {
@@ -327,11 +338,10 @@ fn lights() -> Vec<Class> {
         Class::new(name, kind, Shape::small_box([255, 224, 96]), help, [shared, keys].concat())
     };
     let reach = || Key::new("light", Value::Number, "300", "How far it reaches, in map units");
-    let aim = || Key::new("angles", Value::Vector, "0 0 0", "Pitch, yaw and roll; positive pitch points down");
     let cone = Key::new("cone", Value::Number, "45", "Degrees from the beam's middle to its edge");
     vec![
         light("light", Kind::OmniLight, "A lamp that shines all round", "0", vec![reach()]),
-        light("light_spot", Kind::SpotLight, "A lamp that shines one way", "0", vec![reach(), aim(), cone]),
-        light("light_environment", Kind::Sun, "The sun; only its direction matters", "1", vec![aim()]),
+        light("light_spot", Kind::SpotLight, "A lamp that shines one way", "0", vec![reach(), Key::angles(), cone]),
+        light("light_environment", Kind::Sun, "The sun; only its direction matters", "1", vec![Key::angles()]),
     ]
 }

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3, EulerRot};
 
 use crate::brush::in_range;
 use crate::classes::{self, Class, Kind};
-use crate::{Bounds, Brush, Patch, Space};
+use crate::{Bounds, Brush, OwnClass, Patch, Space};
 
 /// An entity's keys and values, as written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,6 +16,10 @@ impl Keys {
     /// The first of a repeated key wins.
     pub(crate) fn insert(&mut self, key: String, value: String, line: u32) {
         self.0.entry(key).or_insert((value, line));
+    }
+
+    pub(crate) fn from_pairs(pairs: &[(&str, &str)], line: u32) -> Self {
+        Self(pairs.iter().map(|&(key, value)| (key.into(), (value.into(), line))).collect())
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -44,6 +48,8 @@ impl Keys {
 pub struct Entity {
     /// Of the opening brace.
     pub line: u32,
+    /// Its place among all the entities in the file, from 0.
+    pub(crate) ordinal: usize,
     pub keys: Keys,
     pub kind: Kind,
     /// A point entity's `origin`, or a brush entity's pivot. The world's is zero.
@@ -53,23 +59,69 @@ pub struct Entity {
     /// In the level's space, not relative to `position`.
     pub brushes: Vec<Brush>,
     pub patches: Vec<Patch>,
+    /// The user's project builds its node.
+    pub is_replaced: bool,
+    /// Its definition says that its brushes are not drawn.
+    pub(crate) is_unseen: bool,
+    /// Some of its brushes were hints, and were dropped.
+    pub(crate) has_hints: bool,
+    /// It is replaced, but only by a plain static body.
+    is_plain: bool,
     definition: Option<&'static Class>,
 }
 
 impl Entity {
-    pub(crate) fn new(line: u32, keys: Keys, space: Space) -> Self {
-        let definition = classes::find(keys.class());
+    pub(crate) fn new(line: u32, mut keys: Keys, space: Space, own: Option<&OwnClass>) -> Self {
+        for (key, value) in own.iter().flat_map(|own| &own.defaults) {
+            keys.insert(key.clone(), value.clone(), line);
+        }
+        let is_defined = own.is_some_and(|own| own.is_defined);
+        // The rest of Freerun looks for these three, whatever their nodes are.
+        let is_needed = |class: &&Class| matches!(class.kind, Kind::World | Kind::PlayerStart | Kind::RouteNode);
+        let like_quake = || own.is_none().then(|| classes::like_quake(keys.class()))?;
+        let definition =
+            classes::find(keys.class()).filter(|class| !is_defined || is_needed(class)).or_else(like_quake);
+        let unknown = if is_defined { Kind::Unknown } else { Kind::of_unknown(keys.class()) };
         let origin = keys.get("origin").and_then(parse_vector);
         Self {
             line,
-            kind: definition.map_or_else(|| Kind::of_unknown(keys.class()), |class| class.kind),
+            ordinal: 0,
+            kind: definition.map_or(unknown, |class| class.kind),
             position: space.point(origin.unwrap_or_default()),
-            rotation: rotation(&keys),
+            rotation: rotation(&keys, is_defined),
             brushes: Vec::new(),
             patches: Vec::new(),
+            is_replaced: own.is_some(),
+            is_unseen: own.is_some_and(|own| own.is_unseen),
+            has_hints: false,
+            is_plain: own.is_some_and(|own| own.is_fixed),
             definition,
             keys,
         }
+    }
+
+    /// Builds it as that class would be built, whatever its own is.
+    pub(crate) fn treat_as(&mut self, class: &str) {
+        self.definition = classes::find(class);
+        self.kind = self.definition.map_or_else(|| Kind::of_unknown(class), |class| class.kind);
+        (self.is_replaced, self.is_plain) = (false, false);
+    }
+
+    /// Whether its brushes, if it has any, are only still geometry.
+    pub fn is_fixed(&self) -> bool {
+        matches!(self.kind, Kind::Solid | Kind::Unknown) && (!self.is_replaced || self.is_plain)
+    }
+
+    /// Whether its brushes have meshes.
+    pub fn is_drawn(&self) -> bool {
+        !self.kind.is_volume() && !self.is_unseen
+    }
+
+    /// Its `scale` key in Godot's axes: one number, or one for each of the map's axes. None may be 0.
+    pub fn scale(&self) -> Option<DVec3> {
+        let text = self.keys.get("scale")?;
+        let scale = parse_number(text).map(DVec3::splat).or_else(|| parse_vector(text).map(Space::direction))?;
+        (scale.abs().min_element() >= 1e-6 && scale.abs().max_element() <= 1e6).then_some(scale)
     }
 
     pub fn class(&self) -> &str {
@@ -127,18 +179,20 @@ impl Entity {
     }
 }
 
-fn rotation(keys: &Keys) -> DQuat {
+fn rotation(keys: &Keys, is_defined: bool) -> DQuat {
     let is_light = keys.class().starts_with("light");
     // An unturned socket keeps its prop as that was drawn.
     let unturned = if keys.class().eq_ignore_ascii_case("freerun_socket") { 180.0 } else { 0.0 };
     let vector = |key| keys.get(key).and_then(parse_vector);
     let aim = vector("mangle").filter(|_| is_light).map(|aim| DVec3::new(-aim.y, aim.x, aim.z));
     let from_angle = || match keys.get("angle").and_then(parse_number).unwrap_or(unturned) {
-        -1.0 if !is_light => DVec3::new(-90.0, 0.0, 0.0),
-        -2.0 if !is_light => DVec3::new(90.0, 0.0, 0.0),
+        -1.0 => DVec3::new(-90.0, 0.0, 0.0),
+        -2.0 => DVec3::new(90.0, 0.0, 0.0),
         yaw => DVec3::new(0.0, yaw, 0.0),
     };
-    let angles = aim.or_else(|| vector("angles")).or_else(|| vector("mangle"));
+    // With both keys, TrenchBroom turns a light's `mangle`, but func_godot reads `angles`.
+    let (first, second) = if is_defined { (vector("angles"), aim) } else { (aim, vector("angles")) };
+    let angles = first.or(second).or_else(|| vector("mangle"));
     let [pitch, yaw, roll] = angles.unwrap_or_else(from_angle).to_array().map(f64::to_radians);
     DQuat::from_euler(EulerRot::YXZ, yaw + std::f64::consts::PI, -pitch, -roll)
 }

@@ -29,7 +29,7 @@ impl<'a> Occluders<'a> {
     }
 }
 
-fn envelope(bounds: Bounds) -> AABB<[f64; 3]> {
+pub(crate) fn envelope(bounds: Bounds) -> AABB<[f64; 3]> {
     AABB::from_corners((bounds.min - TOUCH).into(), (bounds.max + TOUCH).into())
 }
 

@@ -127,7 +127,7 @@ pub(crate) fn classes() -> Vec<Class> {
 
 pub(crate) fn check(level: &Level) -> Vec<Problem> {
     let mut problems = Vec::new();
-    for entity in level.of_kind(Kind::Zipline).chain(level.of_kind(Kind::Bar)) {
+    for entity in level.of_kind(Kind::Zipline).chain(level.of_kind(Kind::Bar)).filter(|line| !line.is_replaced) {
         let class = Problem::quote(entity.class());
         let mut warn =
             |key, message| problems.push(Problem::warning(entity.keys.line(key).unwrap_or(entity.line), message));

@@ -1,13 +1,13 @@
 //! An entity's geometry as it is drawn and collided with, split into cells of a grid.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use crate::classes::Kind;
 use crate::hidden::{Occluders, is_hidden};
 use crate::smooth::Smoother;
-use crate::{Brush, Entity, Face, Level, Patch, TextureId, Tool};
+use crate::{Brush, Entity, Face, Level, Patch, TextureId, Tool, limits};
 
 /// What the engine found for a texture name.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,11 +18,13 @@ pub struct Look {
     pub size: DVec2,
     /// Only opaque brushes hide the faces that they touch.
     pub opaque: bool,
+    /// It is a material that the user made. Only then is sky drawn.
+    pub is_custom: bool,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self { material: 0, size: DVec2::splat(32.0), opaque: true }
+        Self { material: 0, size: DVec2::splat(32.0), opaque: true, is_custom: false }
     }
 }
 
@@ -65,8 +67,21 @@ struct Grid<T> {
 }
 
 impl<T: Default> Grid<T> {
-    fn new(entity: &Entity, size: f64) -> Self {
-        Self { origin: entity.position, size, cells: BTreeMap::new() }
+    /// The cells are doubled until the middles of the brushes and patches fill no more than `most`.
+    fn new(entities: &[&Entity], origin: DVec3, mut size: f64, most: usize) -> Self {
+        let middles = || {
+            let brushes = entities.iter().flat_map(|entity| &entity.brushes).map(|brush| brush.bounds);
+            let patches = entities.iter().flat_map(|entity| &entity.patches).map(|patch| patch.bounds);
+            brushes.chain(patches).map(|bounds| bounds.centre() - origin)
+        };
+        let overflows = |size: f64| {
+            let mut cells = HashSet::new();
+            middles().any(|middle| cells.insert((middle / size).round().as_i64vec3()) && cells.len() > most)
+        };
+        while middles().nth(most).is_some() && overflows(size) {
+            size *= 2.0;
+        }
+        Self { origin, size, cells: BTreeMap::new() }
     }
 
     /// The cell that holds a point, and its centre.
@@ -77,24 +92,26 @@ impl<T: Default> Grid<T> {
 }
 
 impl Level {
-    /// The textures that need a [`Look`]: not tools, nor those used only by volumes or omitted layers.
+    /// The textures that need a [`Look`]: sky and all that are drawn, unless only volumes or omitted layers use them.
     pub fn drawn_textures(&self) -> BTreeSet<TextureId> {
-        let drawn = self.entities.iter().filter(|entity| !entity.kind.is_volume());
+        let drawn = self.entities.iter().filter(|entity| entity.is_drawn());
         let mut textures = BTreeSet::new();
         for entity in drawn {
             textures.extend(entity.brushes.iter().flat_map(|brush| &brush.faces).map(|face| face.texture));
             textures.extend(entity.patches.iter().map(|patch| patch.texture));
         }
-        textures.retain(|&texture| self.textures[texture].tool.is_none());
+        textures.retain(|&id| self.textures[id].is_drawn() || self.textures[id].tool == Some(Tool::Sky));
         textures
     }
 
     /// What is seen of an entity. `looks` has one entry for each of the level's textures.
     pub fn chunks(&self, entity: &Entity, looks: &[Look], cell_size: f64) -> Vec<Chunk> {
-        if entity.kind.is_volume() {
+        if !entity.is_drawn() || entity.bounds().is_none() {
             return Vec::new();
         }
-        let is_drawn = |texture: TextureId| self.textures[texture].tool.is_none();
+        let is_drawn = |id: TextureId| {
+            self.textures[id].is_drawn() || (self.textures[id].tool == Some(Tool::Sky) && looks[id].is_custom)
+        };
         let is_opaque = |face: &Face| {
             is_drawn(face.texture) && looks[face.texture].opaque && !self.textures[face.texture].is_see_through()
         };
@@ -109,7 +126,7 @@ impl Level {
             seen.extend(brush.faces.iter().filter(is_seen).map(|face| (brush, face)));
         }
         let smoother = Smoother::new(entity, &seen);
-        let mut grid = Grid::<Chunk>::new(entity, cell_size);
+        let mut grid = Grid::<Chunk>::new(&[entity], entity.position, cell_size, limits::MESHES_PER_ENTITY);
         for (brush, face) in seen {
             let look = &looks[face.texture];
             let (surface, centre) = grid.surface(brush.middle(face), look);
@@ -127,12 +144,22 @@ impl Level {
 
     /// An entity's collision. Patches are always triangles, and brushes too if `triangle_mesh` is set.
     pub fn collision<'a>(&self, entity: &'a Entity, triangle_mesh: bool, cell_size: f64) -> Vec<Solids<'a>> {
+        self.collision_of(&[entity], entity.position, triangle_mesh, cell_size)
+    }
+
+    pub(crate) fn collision_of<'a>(
+        &self,
+        entities: &[&'a Entity],
+        origin: DVec3,
+        triangle_mesh: bool,
+        cell_size: f64,
+    ) -> Vec<Solids<'a>> {
         let collides = |texture: TextureId| self.textures[texture].tool != Some(Tool::Skip);
         let clockwise = |[a, b, c]: [usize; 3]| [a, c, b];
-        let mut grid = Grid::<Solids>::new(entity, cell_size);
-        for brush in &entity.brushes {
+        let mut grid = Grid::<Solids>::new(entities, origin, cell_size, limits::BODIES_PER_ENTITY);
+        for brush in entities.iter().flat_map(|entity| &entity.brushes) {
             let (solids, centre) = grid.at(brush.bounds.centre());
-            solids.offset = centre - entity.position;
+            solids.offset = centre - origin;
             if triangle_mesh {
                 let faces = brush.faces.iter().filter(|face| collides(face.texture));
                 let corners = faces.flat_map(|face| brush.triangles(face)).flat_map(clockwise);
@@ -141,9 +168,9 @@ impl Level {
                 solids.hulls.push(brush);
             }
         }
-        for patch in entity.patches.iter().filter(|patch| collides(patch.texture)) {
+        for patch in entities.iter().flat_map(|entity| &entity.patches).filter(|patch| collides(patch.texture)) {
             let (solids, centre) = grid.at(patch.bounds.centre());
-            solids.offset = centre - entity.position;
+            solids.offset = centre - origin;
             let corners = patch.triangles.iter().copied().flat_map(clockwise);
             solids.triangles.extend(corners.map(|corner| (patch.vertices[corner].position - centre).as_vec3()));
         }
@@ -162,6 +189,32 @@ impl Grid<Chunk> {
 }
 
 impl Surface {
+    /// The same triangles, in surfaces of at most `most` vertices.
+    pub fn split(self, most: usize) -> Vec<Self> {
+        if self.positions.len() <= most {
+            return vec![self];
+        }
+        let (mut parts, mut part, mut moved) = (Vec::new(), Self::default(), HashMap::new());
+        for triangle in self.indices.chunks(3) {
+            if part.positions.len() + 3 > most.max(3) {
+                parts.push(std::mem::take(&mut part));
+                moved.clear();
+            }
+            for from in triangle.iter().map(|&index| index as usize) {
+                let to = *moved.entry(from).or_insert_with(|| {
+                    part.positions.push(self.positions[from]);
+                    part.normals.push(self.normals[from]);
+                    part.tangents.extend_from_slice(&self.tangents[from * 4..][..4]);
+                    part.uvs.push(self.uvs[from]);
+                    part.positions.len() as i32 - 1
+                });
+                part.indices.push(to);
+            }
+        }
+        parts.push(part);
+        parts
+    }
+
     fn add_face(&mut self, brush: &Brush, face: &Face, smoother: &Smoother, size: DVec2, centre: DVec3) {
         /// Far from the origin, whole repeats are taken off in steps of this, so that `f32` keeps the pixels.
         const REPEATS: f64 = 256.0;

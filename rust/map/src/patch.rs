@@ -4,10 +4,10 @@ use glam::{DVec2, DVec3};
 
 use crate::brush::in_range;
 use crate::read::SourcePatch;
-use crate::{Bounds, Problem, Space, TextureId};
+use crate::{Bounds, Problem, Space, TextureId, limits};
 
 /// Segments across each curved piece. One figure for all, so that patches meet without cracks.
-const SEGMENTS: usize = 8;
+pub(crate) const SEGMENTS: usize = 8;
 
 /// A curved surface with no thickness, in the level's space.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,18 +31,29 @@ pub struct PatchVertex {
 }
 
 impl Patch {
-    pub(crate) fn build(source: &SourcePatch, space: Space) -> Result<Self, Problem> {
+    /// The most segments to a curve with which all these patches fit the limit on triangles.
+    pub(crate) fn affordable_segments(sources: &[&SourcePatch]) -> usize {
+        let triangles = |source: &SourcePatch, segments| {
+            let [down, across] = grid(source, segments).map(|stations| stations.len() - 1);
+            2 * down * across
+        };
+        let fits = |&segments: &usize| {
+            let valid = sources.iter().filter(|source| has_odd_sides(source));
+            valid.map(|source| triangles(source, segments)).sum::<usize>() <= limits::PATCH_TRIANGLES
+        };
+        [SEGMENTS, 6, 4, 3].into_iter().find(fits).unwrap_or(2)
+    }
+
+    pub(crate) fn build(source: &SourcePatch, segments: usize, space: Space) -> Result<Self, Problem> {
         let skipped = |why| Problem::warning(source.line, format!("skipped a degenerate patch: {why}"));
-        let (rows, columns) = (source.rows, source.columns);
-        if [rows, columns].iter().any(|&side| side < 3 || side % 2 == 0) {
+        if !has_odd_sides(source) {
             return Err(skipped("each side needs an odd number of control points, at least 3"));
         }
         if !source.points.iter().all(|&(point, uv)| in_range(point) && in_range(uv.extend(0.0))) {
             return Err(skipped("one of its points is out of range or not a number"));
         }
 
-        let down = stations(source, [rows, columns], [columns, 1]);
-        let across = stations(source, [columns, rows], [1, columns]);
+        let [down, across] = grid(source, segments);
         let vertices: Vec<_> =
             down.iter().flat_map(|&row| across.iter().map(move |&column| vertex(source, row, column, space))).collect();
         let width = across.len();
@@ -64,8 +75,26 @@ impl Patch {
 /// A place along one direction: a piece's first control point, and how far through that piece.
 type Station = (usize, f64);
 
+fn has_odd_sides(source: &SourcePatch) -> bool {
+    [source.rows, source.columns].iter().all(|&side| side >= 3 && side % 2 == 1)
+}
+
+/// Where to sample, down and across.
+fn grid(source: &SourcePatch, segments: usize) -> [Vec<Station>; 2] {
+    let (rows, columns) = (source.rows, source.columns);
+    [
+        stations(source, [rows, columns], [columns, 1], segments),
+        stations(source, [columns, rows], [1, columns], segments),
+    ]
+}
+
 /// Where to sample in the direction that has `count` control points, `stride` apart.
-fn stations(source: &SourcePatch, [count, lines]: [usize; 2], [stride, line_stride]: [usize; 2]) -> Vec<Station> {
+fn stations(
+    source: &SourcePatch,
+    [count, lines]: [usize; 2],
+    [stride, line_stride]: [usize; 2],
+    segments: usize,
+) -> Vec<Station> {
     let mut stations = vec![(0, 0.0)];
     for first in (0..count - 1).step_by(2) {
         let controls = |line: usize| [0, 1, 2].map(|step| source.points[(first + step) * stride + line * line_stride]);
@@ -78,7 +107,7 @@ fn stations(source: &SourcePatch, [count, lines]: [usize; 2], [stride, line_stri
                 && chord(line).0.abs_diff_eq(first_chord.0, 1e-3)
                 && chord(line).1.abs_diff_eq(first_chord.1, 1e-4)
         });
-        let segments = if is_extrusion { 1 } else { SEGMENTS };
+        let segments = if is_extrusion { 1 } else { segments };
         stations.extend((1..=segments).map(|step| (first, step as f64 / segments as f64)));
     }
     stations

@@ -1,9 +1,9 @@
-//! The texture names that a map uses.
+//! The texture names that a map uses, and what some of them mean.
 
 /// An index into [`Level::textures`](crate::Level::textures).
 pub type TextureId = usize;
 
-/// A texture that marks a face rather than colouring it. None of these is drawn.
+/// A texture that marks a face or a brush, rather than only colouring it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
     Clip,
@@ -11,6 +11,79 @@ pub enum Tool {
     Skip,
     /// A brush wholly of this is its entity's pivot, and nothing else.
     Origin,
+    /// A note to a map compiler. Its brush is dropped.
+    Hint,
+    /// Its brush is a region, not a wall.
+    Trigger,
+    /// Its brush is solid, but takes no hook and no wall run.
+    Sky,
+    /// Its brush is water.
+    Liquid,
+}
+
+impl Tool {
+    /// Each with its name in the settings.
+    pub const ALL: [(&str, Self); 7] = [
+        ("clip", Self::Clip),
+        ("skip", Self::Skip),
+        ("origin", Self::Origin),
+        ("hint", Self::Hint),
+        ("trigger", Self::Trigger),
+        ("sky", Self::Sky),
+        ("liquid", Self::Liquid),
+    ];
+
+    /// The names that Quake, Quake 3 and Half-Life use, besides those that the settings hold.
+    pub const USUAL_NAMES: [(&str, Self); 17] = [
+        ("caulk", Self::Clip),
+        ("nodraw", Self::Clip),
+        ("playerclip", Self::Clip),
+        ("weapclip", Self::Clip),
+        ("hint", Self::Hint),
+        ("hintskip", Self::Hint),
+        ("areaportal", Self::Hint),
+        ("clusterportal", Self::Hint),
+        ("donotenter", Self::Hint),
+        ("botclip", Self::Hint),
+        ("monsterclip", Self::Hint),
+        ("nodrawnonsolid", Self::Hint),
+        ("trigger", Self::Trigger),
+        ("aaatrigger", Self::Trigger),
+        ("sky", Self::Sky),
+        ("sky_*", Self::Sky),
+        ("skybox*", Self::Sky),
+    ];
+
+    /// What a texture's name means. The first of `own` that matches wins, and `None` there means a plain texture.
+    pub(crate) fn of(name: &str, own: &[(String, Option<Self>)]) -> Option<Self> {
+        let name = normalised(name);
+        if let Some(&(_, tool)) = own.iter().find(|(pattern, _)| matches(&normalised(pattern), &name)) {
+            return tool;
+        }
+        let (folders, file) = name.rsplit_once('/').unwrap_or(("", &name));
+        let is_in = |folder| folders.split('/').any(|part| part == folder);
+        // Quake takes any name that starts with `sky`, but a skylight and a skyscraper should be seen.
+        let is_numbered_sky = file.strip_prefix("sky").is_some_and(|rest| rest.starts_with(char::is_numeric));
+        match Self::USUAL_NAMES.iter().find(|(pattern, _)| matches(pattern, &name)) {
+            Some(&(_, tool)) => Some(tool),
+            None if file.starts_with(['*', '!']) || is_in("liquids") => Some(Self::Liquid),
+            None => (is_numbered_sky || is_in("skies")).then_some(Self::Sky),
+        }
+    }
+}
+
+fn normalised(name: &str) -> String {
+    name.to_lowercase().replace('\\', "/")
+}
+
+/// As in TrenchBroom's tags, a pattern with no folder fits in any folder. A last `*` fits any ending.
+fn matches(pattern: &str, name: &str) -> bool {
+    let name = if pattern.contains('/') { name } else { file_name(name) };
+    pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start))
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 /// One name, whatever its letter case.
@@ -32,8 +105,19 @@ impl Texture {
         self.name.is_empty() || self.name.eq_ignore_ascii_case("__TB_empty")
     }
 
+    /// Whether its faces are drawn, whatever the engine finds for it.
+    pub fn is_drawn(&self) -> bool {
+        match self.tool {
+            // Quake's compilers hide `*waterskip` and its kin.
+            Some(Tool::Liquid) => {
+                !self.name.as_bytes().last_chunk::<4>().is_some_and(|end| end.eq_ignore_ascii_case(b"skip"))
+            }
+            tool => tool.is_none(),
+        }
+    }
+
     /// Whether the name marks a fence or a liquid, by Quake's and Half-Life's conventions.
     pub fn is_see_through(&self) -> bool {
-        self.name.rsplit('/').next().is_some_and(|file| file.starts_with(['{', '*', '!']))
+        self.tool == Some(Tool::Liquid) || file_name(&self.name).starts_with(['{', '*', '!'])
     }
 }

@@ -6,17 +6,23 @@ use std::{fs, io};
 use serde_json::json;
 
 use crate::classes::{self, Class, Key, Shape, Value};
-use crate::{Options, Texture};
+use crate::{Options, Texture, Tool};
 
 const CONFIG_FILE: &str = "GameConfig.cfg";
 const FGD_FILE: &str = "Freerun.fgd";
 /// The only version of the configuration that TrenchBroom loads.
 const CONFIG_VERSION: u32 = 9;
+/// TrenchBroom has a bit for each tag, and 64 of them.
+const MAX_FACE_TAGS: usize = 48;
 
 pub struct Game {
     pub name: String,
     /// The texture folder, relative to the game path that is set in TrenchBroom.
     pub textures: String,
+    /// Whether that folder holds WADs.
+    pub has_wads: bool,
+    /// Quake's `palette.lmp`, relative to the game path. It must exist, or TrenchBroom loads no texture at all.
+    pub palette: Option<String>,
     pub options: Options,
     /// The user's own classes. One with a built-in class's name replaces it.
     pub classes: Vec<Class>,
@@ -24,7 +30,14 @@ pub struct Game {
 
 impl Default for Game {
     fn default() -> Self {
-        Self { name: "Freerun".into(), textures: "textures".into(), options: Options::default(), classes: Vec::new() }
+        Self {
+            name: "Freerun".into(),
+            textures: "textures".into(),
+            has_wads: false,
+            palette: None,
+            options: Options::default(),
+            classes: Vec::new(),
+        }
     }
 }
 
@@ -44,10 +57,10 @@ impl Game {
 
     pub fn config(&self) -> String {
         let see_through = |name: &str, by: &str, pattern: &str| json!({ "name": name, "attribs": ["transparent"], "match": by, "pattern": pattern });
-        let tools = self.options.tools.iter().filter(|(name, _)| !name.is_empty());
-        let tools: Vec<_> = tools.map(|(name, tool)| see_through(&format!("{tool:?}"), "material", name)).collect();
+        let tags = self.unseen_textures().into_iter();
+        let tools: Vec<_> = tags.map(|(tag, pattern)| see_through(&tag, "material", pattern)).collect();
         let formats = ["Valve", "Standard", "Quake2", "Quake2 (Valve)", "Quake3 (Valve)", "Quake3 (legacy)"];
-        let config = json!({
+        let mut config = json!({
             "version": CONFIG_VERSION,
             "name": self.name,
             "fileformats": formats.map(|format| json!({ "format": format })),
@@ -60,10 +73,37 @@ impl Game {
                 "definitions": [FGD_FILE],
                 "defaultcolor": "0.6 0.6 0.6 1.0",
                 "scale": self.options.space.units_per_metre,
+                // The rotate tool turns a light only if it already has an `angles` key.
+                "setDefaultProperties": true,
             },
             "tags": { "brush": [see_through("Trigger", "classname", "trigger*")], "brushface": tools },
         });
+        if self.has_wads {
+            let materials = &mut config["materials"];
+            materials["attribute"] = json!("wad");
+            // TrenchBroom lists a WAD's texture as a file, whose extension is its type there.
+            materials["extensions"].as_array_mut().into_iter().for_each(|list| list.extend([json!(".D"), json!(".C")]));
+            if let Some(palette) = &self.palette {
+                materials["palette"] = json!(palette);
+            }
+        }
         format!("{config:#}\n")
+    }
+
+    /// A tag's name and its pattern, for each tool that is never drawn. TrenchBroom refuses two tags of one name.
+    fn unseen_textures(&self) -> Vec<(String, &str)> {
+        let own = self.options.tools.iter().filter_map(|(name, tool)| Some((name.as_str(), (*tool)?)));
+        let usual =
+            Tool::USUAL_NAMES.into_iter().filter(|&(name, tool)| Tool::of(name, &self.options.tools) == Some(tool));
+        let mut tags: Vec<(String, &str)> = Vec::new();
+        for (pattern, tool) in own.chain(usual).filter(|(_, tool)| !matches!(tool, Tool::Sky | Tool::Liquid)) {
+            let is_free = |name: &String| name != "Trigger" && tags.iter().all(|(taken, _)| taken != name);
+            if let Some(name) = [format!("{tool:?}"), format!("{tool:?} ({pattern})")].into_iter().find(is_free) {
+                tags.push((name, pattern));
+            }
+        }
+        tags.truncate(MAX_FACE_TAGS);
+        tags
     }
 
     pub fn fgd(&self) -> String {
@@ -98,7 +138,10 @@ fn class_text(class: &Class) -> String {
 fn key_text(key: &Key) -> String {
     let (type_name, choices) = match &key.value {
         Value::Text | Value::Vector => ("string", Vec::new()),
+        // TrenchBroom refuses the whole file for an integer's default that does not fit 32 bits.
+        Value::Integer if !key.default.is_empty() && key.default.parse::<i32>().is_err() => ("string", Vec::new()),
         Value::Integer => ("integer", Vec::new()),
+        Value::Bits(bits) => return bits_text(key, bits),
         Value::Number => ("float", Vec::new()),
         Value::Color => ("color255", Vec::new()),
         Value::Name => ("target_source", Vec::new()),
@@ -121,6 +164,14 @@ fn key_text(key: &Key) -> String {
         text += "\t]";
     }
     text + "\n"
+}
+
+fn bits_text(key: &Key, bits: &[(u32, String)]) -> String {
+    let default: u32 = key.default.parse().unwrap_or_default();
+    let line =
+        |(bit, label): &(u32, String)| format!("\t\t{bit} : {} : {}\n", quoted(label), u8::from(default & bit != 0));
+    let lines: String = bits.iter().filter(|(bit, _)| i32::try_from(*bit).is_ok()).map(line).collect();
+    format!("\t{}(flags) =\n\t[\n{lines}\t]\n", key.name)
 }
 
 /// FGD strings have no dependable escapes.

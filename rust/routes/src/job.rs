@@ -38,9 +38,18 @@ impl Pacer {
             self.pause().await;
             return work();
         }
+        self.join(self.start(work)).await
+    }
+
+    /// Starts work on another thread, while this one goes on.
+    pub fn start<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
         let (sender, receiver) = mpsc::channel();
         (self.spawner)(Box::new(move || _ = sender.send(work())));
-        while self.deadline.get().is_some() {
+        Task(receiver)
+    }
+
+    pub async fn join<T>(&self, Task(receiver): Task<T>) -> T {
+        while self.is_spreading() {
             match receiver.try_recv() {
                 Ok(result) => return result,
                 Err(mpsc::TryRecvError::Empty) => next_frame().await,
@@ -49,7 +58,22 @@ impl Pacer {
         }
         receiver.recv().expect("the thread sends its result before it ends")
     }
+
+    /// Waits from frame to frame. It stops waiting if the work is to be finished at once.
+    pub async fn wait_while(&self, is_busy: impl Fn() -> bool) {
+        while self.is_spreading() && is_busy() {
+            next_frame().await;
+        }
+    }
+
+    /// Whether the work is being spread over frames.
+    pub fn is_spreading(&self) -> bool {
+        self.deadline.get().is_some()
+    }
 }
+
+/// Work on another thread.
+pub struct Task<T>(mpsc::Receiver<T>);
 
 async fn next_frame() {
     let mut has_waited = false;

@@ -62,7 +62,7 @@ pub use behavior::{Allowance, Behavior, Hurtboxes, Surroundings};
 pub use crowd::{Crowd, CrowdEvent, CrowdHit, Enemy, EnemyId, MAX_ENEMIES, Spawn};
 pub use drawing::{Batch, Instance, View};
 pub use graph::{Graph, Link, Node, Role, Target};
-pub use job::{Job, Pacer, Spawner};
+pub use job::{Job, Pacer, Spawner, Task};
 pub use joint::Joint;
 pub use level::level_problems;
 pub use neighbours::Neighbours;

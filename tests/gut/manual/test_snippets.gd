@@ -13,7 +13,7 @@ const PAGES = {
 	grabbing = 1,
 	grapple = 1,
 	gravity = 1,
-	levels = 1,
+	levels = 2,
 	mechanisms = 1,
 	panels = 1,
 	routes = 1,
@@ -267,4 +267,8 @@ func test_a_level():
 	var tower = MapText.box(Vector3(64, 64, 0), Vector3(128, 128, 256), "__TB_empty")
 	MapText.save("user://levels/tower.map", MapText.world(tower))
 	var game = await play(make("levels"))
+	assert_eq(game.find_children("*", "CollisionShape3D", true, false).size(), 1)
+	game = await play(make("levels", 1))
+	await wait_until(func(): return game.has_node("tower/worldspawn/Body1/Shape1"), 600)
+	await ticks(30)
 	assert_eq(game.find_children("*", "CollisionShape3D", true, false).size(), 1)

@@ -142,12 +142,15 @@ func test_real_maps_build_whole() -> void:
 	var folder := OS.get_environment("FREERUN_REFERENCE_MAPS")
 	var maps := {"res://tests/fixtures/map/everything.map": 5}
 	if folder:
-		# Every brush of these two collides.
+		# Every brush of these two has a hull, but for the notes to Quake 3's bots.
 		var answers: Dictionary = JSON.parse_string(
 			FileAccess.get_file_as_string(folder + "/real/expected.json")
 		)
 		for file: String in ["defold_level.map", "q3_threetubes.map"]:
-			maps[folder + "/real/" + file] = int(answers[file].brushes)
+			var path := folder + "/real/" + file
+			var brushes := Array(FileAccess.get_file_as_string(path).split("}"))
+			var hints := brushes.filter(func(brush): return "common/donotenter" in brush)
+			maps[path] = int(answers[file].brushes) - hints.size()
 	for path: String in maps:
 		var shapes := all_of("CollisionShape3D", add_child_autofree(builder.build(path)))
 		var hulls := shapes.filter(func(node): return node.shape is ConvexPolygonShape3D)

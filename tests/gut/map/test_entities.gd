@@ -27,6 +27,16 @@ func test_lights_take_their_keys() -> void:
 	assert_true((level.get_node("light_environment") as DirectionalLight3D).shadow_enabled)
 
 
+func test_quakes_lamps_shine_and_its_angles_aim_a_spot() -> void:
+	var text := MapText.entity("light_torch_small_walltorch", {"light": 160})
+	text += MapText.entity("light_spot", {angle = -1}) + MapText.entity("light_spot", {angle = -2})
+	var level := build(text + MapText.entity("light_switch", {}, MapText.cube(PLAIN)))
+	assert_eq(level.get_node("light_torch_small_walltorch").omni_range, 5.0)
+	assert_almost_eq(-level.get_node("light_spot").basis.z.y, 1.0, 0.001)
+	assert_almost_eq(-level.get_node("light_spot_2").basis.z.y, -1.0, 0.001)
+	assert_is(level.get_node("light_switch"), StaticBody3D)
+
+
 func test_surfaces_are_marked_by_groups() -> void:
 	for case: Array in [
 		["func_detail", {}, []],

@@ -42,6 +42,22 @@ func test_images_get_a_copy_of_the_base_material() -> void:
 	assert_null(builder.settings.base_material.albedo_texture)
 
 
+func test_a_shader_gets_the_images_that_the_settings_name() -> void:
+	var shader := ShaderMaterial.new()
+	shader.shader = Shader.new()
+	shader.shader.code = "shader_type spatial; uniform sampler2D paint; uniform sampler2D glow;"
+	builder.settings.base_shader_material = shader
+	builder.settings.texture_maps = {
+		"shader_parameter/paint": "%s", "shader_parameter/glow": "%s_glow"
+	}
+	_save_image(TEXTURES + "/water/water_glow.png", Color.GREEN)
+	var material := _mesh_of("water").surface_get_material(0)
+	var colour := func(uniform):
+		return material.get_shader_parameter(uniform).get_image().get_pixel(0, 0)
+	assert_eq(["paint", "glow"].map(colour), [Color.BLUE, Color.GREEN])
+	assert_null(shader.get_shader_parameter("paint"))
+
+
 func test_a_missing_texture_gets_a_placeholder_and_one_warning() -> void:
 	var level := build(MapText.world(MapText.cube("absent") + MapText.cube("ABSENT")))
 	var mesh: Mesh = all_of("MeshInstance3D", level)[0].mesh

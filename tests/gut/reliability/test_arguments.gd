@@ -16,6 +16,7 @@ var values = {
 	TYPE_NODE_PATH: [^"..", ^"", ^".", ^"No/Such:node", ^"/root"],
 	TYPE_VECTOR2: [Vector2.ONE, Vector2(NAN, INF), Vector2(1e30, -1e30)],
 	TYPE_VECTOR3: [Vector3(10, 1, 0), Vector3.ZERO, NOT_A_VECTOR, HUGE],
+	TYPE_AABB: [AABB(Vector3.ZERO, Vector3.ONE), AABB(), AABB(NOT_A_VECTOR, -HUGE)],
 	TYPE_COLOR: [Color.RED, Color(NAN, INF, -1, NAN)],
 	TYPE_TRANSFORM3D:
 	[

@@ -1,18 +1,21 @@
 use std::path::{Path, PathBuf};
 
-use freerun_map::trenchbroom::Game;
 use godot::classes::file_dialog::{Access, FileMode};
 use godot::classes::{
-    EditorFileDialog, EditorImportPlugin, EditorInterface, EditorPlugin, IEditorPlugin, ProjectSettings,
+    EditorFileDialog, EditorImportPlugin, EditorInterface, EditorPlugin, GDScript, IEditorPlugin, ProjectSettings,
+    Window,
 };
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
 use super::exporter::FreerunMapExporter;
-use super::settings::{DEFAULT_SETTINGS, FreerunMapSettings};
-use super::{importer, properties};
+use super::game::project_game;
+use super::importer;
+use super::settings::DEFAULT_SETTINGS;
 
 const MENU_ITEM: &str = "Freerun: Write TrenchBroom Game Configuration...";
+const MOVE_IN_ITEM: &str = "Freerun: Move In from func_godot...";
+const MOVE_IN_DIALOG: &str = "res://addons/freerun/editor/move_in/dialog.gd";
 
 /// Godot starts an extension's editor plugins itself, so there is nothing to enable.
 #[derive(GodotClass)]
@@ -31,6 +34,8 @@ impl IEditorPlugin for FreerunMapPlugin {
         let choose_folder = self.base().callable("_choose_folder");
         self.base_mut().add_export_plugin(&exporter);
         self.base_mut().add_tool_menu_item(MENU_ITEM, &choose_folder);
+        let move_in = self.base().callable("_move_in");
+        self.base_mut().add_tool_menu_item(MOVE_IN_ITEM, &move_in);
         self.exporter = Some(exporter);
         let importer = importer::add(&mut self.base_mut());
         self.importer = importer;
@@ -38,6 +43,7 @@ impl IEditorPlugin for FreerunMapPlugin {
 
     fn exit_tree(&mut self) {
         self.base_mut().remove_tool_menu_item(MENU_ITEM);
+        self.base_mut().remove_tool_menu_item(MOVE_IN_ITEM);
         if let Some(importer) = self.importer.take() {
             self.base_mut().remove_import_plugin(&importer);
         }
@@ -64,6 +70,17 @@ impl FreerunMapPlugin {
         dialog.connect("canceled", &discard);
         self.base_mut().add_child(&dialog);
         dialog.popup_file_dialog();
+    }
+
+    #[func(gd_self)]
+    fn _move_in(_this: Gd<Self>) {
+        let script = try_load::<GDScript>(MOVE_IN_DIALOG).ok();
+        let Some(dialog) = script.and_then(|mut script| script.instantiate(&[]).try_to::<Gd<Window>>().ok()) else {
+            return godot_error!("{MOVE_IN_DIALOG} is missing. Copy the whole addon to that place.");
+        };
+        let mut editor = EditorInterface::singleton();
+        let size = Vector2::new(760.0, 480.0) * editor.get_editor_scale();
+        editor.popup_dialog_centered_ex(&dialog).minsize(size.to_vector2i()).done();
     }
 
     #[func]
@@ -110,20 +127,4 @@ fn usual_games_folder() -> Option<PathBuf> {
         _ => ("HOME", ".TrenchBroom/games"),
     };
     Some(PathBuf::from(std::env::var_os(variable)?).join(below))
-}
-
-/// The project as TrenchBroom should see it, by its default map settings.
-fn project_game() -> Result<Game, String> {
-    let settings = FreerunMapSettings::project_default()?;
-    let (options, scenes) = (settings.bind().options()?, settings.bind().scenes());
-    let folders = settings.bind().texture_folders.to_vec();
-    let textures = folders.iter().find_map(|folder| Some(folder.to_string().strip_prefix("res://")?.to_owned()));
-    let name = ProjectSettings::singleton().get_setting("application/config/name").to_string();
-    let plain = Game::default();
-    Ok(Game {
-        name: if name.trim_matches(['.', ' ']).is_empty() { plain.name } else { name },
-        textures: textures.unwrap_or(plain.textures),
-        options,
-        classes: scenes.iter().filter_map(|(name, scene)| properties::describe(name, scene)).collect(),
-    })
 }

@@ -3,8 +3,7 @@
 use freerun_map::classes::Kind;
 use freerun_map::flow::Flow;
 use freerun_map::{Entity, Level};
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
-use godot::classes::{Area3D, MeshInstance3D};
+use godot::classes::Area3D;
 use godot::prelude::*;
 
 use super::geometry::vector;
@@ -33,12 +32,5 @@ pub fn build(entity: &Entity, level: &Level) -> Gd<Area3D> {
             pad.bind_mut().set_arc_height(flow.arc_height as f32);
             pad.upcast()
         }
-    }
-}
-
-/// Keeps the meshes of water from putting all that is in it in the shade.
-pub fn let_light_through(water: &Gd<Node3D>) {
-    for mut mesh in water.get_children().iter_shared().filter_map(|child| child.try_cast::<MeshInstance3D>().ok()) {
-        mesh.set_cast_shadows_setting(ShadowCastingSetting::OFF);
     }
 }

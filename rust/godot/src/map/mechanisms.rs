@@ -3,7 +3,6 @@
 use freerun_map::classes::Kind;
 use freerun_map::{Entity, Space};
 use godot::classes::RigidBody3D;
-use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use super::geometry::vector;
@@ -64,24 +63,17 @@ pub fn socket(entity: &Entity, space: Space) -> Gd<Node3D> {
 }
 
 /// The body that takes the brushes of a mechanism that [`build`] has made.
-pub fn moving_part(entity: &Entity, node: &Gd<Node3D>) -> Option<Gd<Node3D>> {
-    entity.kind.is_movable().then(|| child::<RigidBody3D>(&node.clone().upcast()))?.map(Gd::upcast)
+pub fn moving_part(entity: &Entity, node: &Gd<Node>) -> Option<Gd<Node>> {
+    entity.kind.is_movable().then(|| child::<RigidBody3D>(node))?.map(Gd::upcast)
 }
 
-/// Gives `node` its targets, if it is a mechanism or a socket.
-pub fn link(node: &Gd<Node3D>, targets: impl Iterator<Item = NodePath>) {
+/// Gives `node` its targets, if it is a mechanism.
+pub fn link(node: &Gd<Node>, targets: impl Iterator<Item = NodePath>) {
     if let Ok(mut button) = node.clone().try_cast::<FreerunButton>() {
         button.bind_mut().targets = targets.collect();
     } else if let Ok(mut hinge) = node.clone().try_cast::<FreerunHinge>() {
         hinge.bind_mut().targets = targets.collect();
     } else if let Ok(mut slider) = node.clone().try_cast::<FreerunSlider>() {
         slider.bind_mut().targets = targets.collect();
-    } else if let Ok(mut socket) = node.clone().try_cast::<FreerunSocket>() {
-        for target in targets.filter_map(|path| node.get_node_or_null(&path)) {
-            let trigger = target.callable("trigger").unbind(1);
-            if target.has_method("trigger") && !socket.is_connected("inserted", &trigger) {
-                socket.connect_flags("inserted", &trigger, ConnectFlags::PERSIST);
-            }
-        }
     }
 }

@@ -7,6 +7,8 @@ use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
 use super::geometry::vector;
+use super::links::sibling_path;
+use super::typed_keys;
 
 /// A property that a map may set: plain data or a link to a node, never a file or a resource.
 pub struct Property {
@@ -19,7 +21,7 @@ pub struct Property {
     is_scripted: bool,
 }
 
-pub fn settable(node: &Gd<Node3D>) -> Vec<Property> {
+pub fn settable(node: &Gd<Node>) -> Vec<Property> {
     use {PropertyHint as Hint, VariantType as Type};
     const PLAIN: [Type; 9] = [
         Type::BOOL,
@@ -81,20 +83,20 @@ fn choices(hint: &str, kind: VariantType) -> Vec<(String, String)> {
 }
 
 /// Sets all but links to other nodes, which must wait until every node exists.
-pub fn apply(entity: &Entity, properties: &[Property], node: &mut Gd<Node3D>, problems: &mut Vec<Problem>) {
-    for property in properties.iter().filter(|property| !property.is_link()) {
+pub fn apply<'a>(
+    entity: &Entity,
+    properties: impl Iterator<Item = &'a Property>,
+    node: &mut Gd<Node>,
+    problems: &mut Vec<Problem>,
+) {
+    for property in properties.filter(|property| !property.is_link()) {
         let Some(text) = entity.keys.get(&property.name) else { continue };
         if let Some(value) = property.parse(text) {
             node.set(&property.name, &value);
         } else if !text.trim().is_empty() {
-            let (name, class, text) = (&property.name, Problem::quote(entity.class()), Problem::quote(text));
-            let wanted = if property.choices.is_empty() {
-                godot::global::type_string(property.kind.ord().into()).to_string()
-            } else {
-                "choice".into()
-            };
-            let message = format!("ignored `{name}` of {class}: {text} is not a valid {wanted}");
-            problems.push(Problem::warning(entity.keys.line(name).unwrap_or(entity.line), message));
+            let wanted =
+                if property.choices.is_empty() { typed_keys::type_name(property.kind) } else { "choice".into() };
+            problems.push(typed_keys::not_valid(entity, &property.name, &wanted));
         }
     }
 }
@@ -106,8 +108,8 @@ impl Property {
     }
 
     /// The value that links `node` to `target`, unless the property asks for another class.
-    pub fn link(&self, node: &Gd<Node3D>, target: &Gd<Node3D>) -> Option<Variant> {
-        let Some(class) = &self.node_class else { return Some(node.get_path_to(target).to_variant()) };
+    pub fn link(&self, node: &Gd<Node>, target: &Gd<Node>) -> Option<Variant> {
+        let Some(class) = &self.node_class else { return Some(sibling_path(node, target).to_variant()) };
         let mut scripts = std::iter::successors(target.get_script(), |script| script.get_base_script());
         let fits = target.is_class(class) || scripts.any(|script| script.get_global_name() == class.as_str());
         fits.then(|| target.to_variant())
@@ -143,18 +145,8 @@ impl Property {
     fn key(&self, default: &Variant) -> Key {
         let (value, default) = match self.kind {
             _ if !self.choices.is_empty() => (Value::Choice(self.choices.clone()), default.to_string()),
-            VariantType::BOOL => (Value::Flag, u8::from(default.booleanize()).to_string()),
-            VariantType::INT => (Value::Integer, default.to_string()),
-            VariantType::FLOAT => (Value::Number, default.to_string()),
-            VariantType::VECTOR2 | VariantType::VECTOR3 => {
-                (Value::Text, default.to_string().replace(['(', ',', ')'], ""))
-            }
-            VariantType::COLOR => {
-                let color: Color = default.try_to().unwrap_or_default();
-                (Value::Color, format!("{} {} {}", color.r8(), color.g8(), color.b8()))
-            }
             _ if self.is_link() => (Value::Target, String::new()),
-            _ => (Value::Text, default.to_string()),
+            kind => (typed_keys::editor_for(kind), typed_keys::text(default)),
         };
         Key::new(&self.name, value, &default, "")
     }
@@ -162,13 +154,15 @@ impl Property {
 
 /// A user's scene as a class for the FGD. A body or an area with no shape of its own is made of brushes.
 pub fn describe(name: &str, scene: &Gd<PackedScene>) -> Option<Class> {
-    let node = instantiate(scene)?;
+    let node = instantiate_3d(scene)?.upcast::<Node>();
     let takes_brushes =
         node.clone().try_cast::<CollisionObject3D>().is_ok_and(|body| body.get_shape_owners().is_empty());
     let (shape, mut keys) = if takes_brushes {
         (Shape::Brushes, vec![Key::targetname()])
     } else {
-        (Shape::small_box([96, 224, 224]), vec![Key::targetname(), Key::angle()])
+        // TrenchBroom turns a class whose name starts with `light` only by the key that it has.
+        let facing = if name.starts_with("light") { Key::angles() } else { Key::angle() };
+        (Shape::small_box([96, 224, 224]), vec![Key::targetname(), facing])
     };
     for property in settable(&node).iter().filter(|property| property.is_scripted) {
         if keys.iter().all(|key| key.name != property.name) {
@@ -180,17 +174,20 @@ pub fn describe(name: &str, scene: &Gd<PackedScene>) -> Option<Class> {
 }
 
 /// `None` unless the scene's root is a `Node3D`.
-pub fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node3D>> {
+pub fn instantiate_3d(scene: &Gd<PackedScene>) -> Option<Gd<Node3D>> {
+    instantiate(scene)?.try_cast().map_err(Gd::free).ok()
+}
+
+pub fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node>> {
     use godot::classes::packed_scene::GenEditState;
     // With this state, a packed level keeps only what the map changed, and follows edits to the scene.
     let in_editor = godot::classes::Engine::singleton().is_editor_hint();
     let state = if in_editor { GenEditState::INSTANCE } else { GenEditState::DISABLED };
-    let node = scene.can_instantiate().then(|| scene.instantiate_ex().edit_state(state).done())??;
-    node.try_cast().map_err(Gd::free).ok()
+    scene.can_instantiate().then(|| scene.instantiate_ex().edit_state(state).done())?
 }
 
 /// Keeps an entity's keys on its node, under names that Godot accepts.
-pub fn keep_as_metadata(entity: &Entity, node: &mut Gd<Node3D>) {
+pub fn keep_as_metadata(entity: &Entity, node: &mut Gd<Node>) {
     // TrenchBroom's own state, and names that Godot acts on: one of them loads a script.
     const RESERVED: [&str; 4] = ["_tb_", "_edit", "_custom_type", "__"];
     for (key, value) in entity.keys.iter() {

@@ -1,286 +1,310 @@
-//! A level's entities as a tree of nodes.
+//! A level's entities as a tree of nodes. The same code runs at once, or pauses between frames.
 
-use std::collections::HashMap;
+use std::mem::take;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use freerun_map::classes::Kind;
-use freerun_map::platform::Trip;
-use freerun_map::{Entity, Level, Problem};
+use freerun_map::collision::{Body, Piece};
+use freerun_map::naming::valid_node_name;
+use freerun_map::{Level, Problem};
+use freerun_routes::Pacer;
 use glam::DVec3;
-use godot::classes::{Area3D, CollisionObject3D, Marker3D, Os, StaticBody3D};
+use godot::classes::{CollisionObject3D, ProjectSettings};
 use godot::prelude::*;
 
-use super::geometry::{Shapes, add_meshes, vector};
+use super::geometry::{Geometry, Mesh, Site, join, vector};
+use super::hooks::{self, Hook};
 use super::materials::Materials;
-use super::platform::FreerunPlatform;
-use super::properties::{self, Property};
-use super::settings::{Collision, FreerunMapSettings};
-use super::texture_folders::TextureFolders;
-use super::trigger::{Effect, FreerunTrigger};
-use super::{flow, lights, lines, mechanisms};
-use crate::convert::ToEngine;
+use super::own_entities::{OwnClass, OwnClasses};
+use super::plan::{self, Collision, Outline};
+use super::recipe::{Cutting, Progress, Recipe};
+use super::{built_in, links, mechanisms, properties};
 use crate::groups;
-use crate::volumes::FreerunPad;
+use crate::support::Loose;
 
-/// Entities of one name that a trigger reaches. It bounds the links that a hostile map can ask for.
-const MAX_TARGETS: usize = 256;
-
-struct UserScene {
-    scene: Gd<PackedScene>,
-    properties: Option<Rc<[Property]>>,
+/// An entity's node, before it has its geometry and its parent.
+struct Made {
+    node: Loose<Node>,
+    class: Option<Rc<OwnClass>>,
+    hook: Option<Hook>,
 }
 
-/// An entity's node, with the properties of the user's scene if it is one.
-type Built = (Gd<Node3D>, Option<Rc<[Property]>>);
-
-pub struct SceneBuilder<'a> {
-    level: &'a Level,
+struct SceneBuilder<'a> {
+    pacer: &'a Pacer,
+    progress: &'a Progress,
+    outline: Outline,
+    classes: OwnClasses,
+    cutting: Cutting,
+    geometry: Geometry<'a>,
     root: Gd<Node3D>,
-    problems: Vec<Problem>,
-    materials: Materials,
-    shapes: Shapes,
-    /// By class name in lower case.
-    scenes: HashMap<String, UserScene>,
-    name_counts: HashMap<String, u32>,
-    cell_size: f64,
-    collision: Collision,
-    lightmap_texel: Option<f32>,
+    /// Whether the root is in the game while it is filled.
+    is_live: bool,
+    /// By entity.
+    made: Vec<Option<Made>>,
+    hooked: Vec<Gd<Node>>,
+    hook_entries: Array<VarDictionary>,
 }
 
-impl<'a> SceneBuilder<'a> {
-    pub fn new(level: &'a Level, path: &GString, settings: &FreerunMapSettings) -> Self {
-        let mut problems = level.problems.clone();
-        let folders = TextureFolders::new(settings.texture_folders.as_slice(), path);
-        let materials = Materials::find(level, folders, settings.base_material.as_ref(), &mut problems);
-        let mut lightmap_texel = settings.lightmap_texel();
-        if !Os::singleton().has_feature("editor") && lightmap_texel.take().is_some() {
-            problems.push(Problem::warning(1, "made no lightmap UVs: an exported game can't unwrap meshes"));
+pub async fn build(recipe: Recipe, pacer: &Pacer) -> Result<(Loose<Node3D>, Vec<Problem>), Problem> {
+    let Recipe { path, options, naming, classes, materials, cutting, lightmap_texel, parent, progress } = recipe;
+    let (file, is_live) = (path.clone(), parent.is_some());
+    progress.begin(0.1, 1);
+    let mut outline = pacer.offload(true, move || Outline::read(&file, &options, &naming, is_live)).await?;
+
+    progress.begin(0.15, 1);
+    let materials = Materials::find(&outline.level, materials, pacer, &mut outline.problems).await;
+    let (level, sharers, looks) = (outline.level.clone(), outline.sharers.clone(), materials.looks.clone());
+    let triangles = classes.wanting_triangles();
+    let planning = pacer.start(move || {
+        let meshes = plan::meshes(&level, &looks, cutting);
+        let collision = Collision::of(&level, &sharers, cutting, &triangles);
+        let surfaces: usize = meshes.iter().flatten().map(|mesh| mesh.surfaces.len()).sum();
+        (surfaces + collision.shape_count(), meshes, collision)
+    });
+
+    let root = Loose::new(Node3D::new_alloc());
+    root.node().set_name(&valid_node_name(&GString::from(&path).get_file().get_basename().to_string()));
+    let mut builder = SceneBuilder {
+        pacer,
+        progress: &progress,
+        made: Vec::with_capacity(outline.names.len()),
+        outline,
+        classes,
+        cutting,
+        geometry: Geometry::new(pacer, &progress, materials, lightmap_texel),
+        root: root.node(),
+        is_live,
+        hooked: Vec::new(),
+        hook_entries: Array::new(),
+    };
+    builder.make_nodes().await;
+    builder.link_nodes().await;
+    let (pieces, meshes, collision) = pacer.join(planning).await;
+    progress.begin(1.0, builder.made.len() + pieces + 1);
+    if let Some(mut parent) = parent {
+        if !parent.is_instance_valid() {
+            return Err(freed());
         }
-        let mut root = Node3D::new_alloc();
-        root.set_name(&node_name(&path.get_file().get_basename().to_string()));
-        let user_scene = |(class, scene): (String, _)| (class.to_lowercase(), UserScene { scene, properties: None });
-        Self {
-            level,
-            root,
-            problems,
-            materials,
-            shapes: Shapes::default(),
-            scenes: settings.scenes().into_iter().map(user_scene).collect(),
-            name_counts: HashMap::new(),
-            cell_size: settings.usable_cell_size(),
-            collision: Collision::from_godot(settings.collision),
-            lightmap_texel,
+        parent.add_child_ex(&builder.root).force_readable_name(true).done();
+    }
+    builder.assemble(meshes, collision).await?;
+    let problems = builder.finish().await;
+    if root.is_valid() { Ok((root, problems)) } else { Err(freed()) }
+}
+
+fn freed() -> Problem {
+    Problem::error(1, "the build was stopped: the level or its parent was freed")
+}
+
+impl SceneBuilder<'_> {
+    async fn make_nodes(&mut self) {
+        let level = self.outline.level.clone();
+        self.progress.begin(0.3, level.entities.len());
+        for index in 0..level.entities.len() {
+            self.pacer.pause().await;
+            let made = self.make_node(&level, index);
+            self.made.push(made);
+            self.progress.step();
         }
     }
 
-    pub fn build(mut self) -> (Gd<Node3D>, Vec<Problem>) {
-        let nodes: Vec<_> = self.level.entities.iter().map(|entity| self.add_entity(entity)).collect();
-        for (entity, built) in self.level.entities.iter().zip(&nodes) {
-            if let Some(built) = built {
-                self.link(entity, built, &nodes);
-            }
-        }
-        self.add_routes();
-        adopt_descendants(&self.root.clone().upcast(), &self.root);
-        self.problems.sort_by_key(|problem| problem.line);
-        (self.root, self.problems)
-    }
-
-    /// Turns the level's `route_node` entities, which get no nodes of their own, into one graph.
-    fn add_routes(&mut self) {
-        if let Some(graph) = crate::routes::from_map::route_graph(self.level, &mut self.problems) {
-            self.root.add_child(&graph);
-        }
-    }
-
-    fn add_entity(&mut self, entity: &Entity) -> Option<Built> {
-        let (mut node, properties) = match self.user_node(entity) {
-            Some(built) => built,
-            None => (self.built_in_node(entity)?, None),
+    fn make_node(&mut self, level: &Level, index: usize) -> Option<Made> {
+        let (entity, problems) = (&level.entities[index], &mut self.outline.problems);
+        let mut node = if self.outline.sharers[index] {
+            let mut node = Node3D::new_alloc();
+            node.set_position(vector(entity.position));
+            node.upcast()
+        } else {
+            self.classes.instantiate(entity, problems).or_else(|| Some(built_in::node(entity, level)?.upcast()))?
         };
-        node.set_name(&self.unique_name(entity));
-        node.set_position(vector(entity.position));
-        if entity.bounds().is_some() {
-            let moving_part = properties.is_none().then(|| mechanisms::moving_part(entity, &node)).flatten();
-            self.add_geometry(entity, &mut moving_part.unwrap_or_else(|| node.clone()));
-        } else if entity.kind != Kind::World {
-            node.set_quaternion(entity.rotation.as_quat().normalize().engine());
-        }
+        let (loose, class) = (Loose::new(node.clone()), self.classes.of(entity));
+        node.set_name(&self.outline.names[index].text);
         if entity.kind == Kind::PlayerStart {
             join(&mut node, groups::PLAYER_STARTS);
         }
         properties::keep_as_metadata(entity, &mut node);
-        self.root.add_child(&node);
-        Some((node, properties))
+        let hook = class.as_ref().and_then(|class| class.set_up(entity, &mut node, problems));
+        Some(Made { node: loose, class, hook })
     }
 
-    fn user_node(&mut self, entity: &Entity) -> Option<Built> {
-        let class = entity.class().to_lowercase();
-        let user = self.scenes.get_mut(&class)?;
-        let Some(mut node) = properties::instantiate(&user.scene) else {
-            let message = format!("the scene for {} was not used: its root must be a Node3D", Problem::quote(&class));
-            self.problems.push(Problem::warning(entity.line, message));
-            self.scenes.remove(&class);
-            return None;
-        };
-        let settable = user.properties.get_or_insert_with(|| properties::settable(&node).into()).clone();
-        properties::apply(entity, &settable, &mut node, &mut self.problems);
-        Some((node, Some(settable)))
-    }
-
-    fn built_in_node(&self, entity: &Entity) -> Option<Gd<Node3D>> {
-        let trigger =
-            |effect| watching(FreerunTrigger::create(effect, entity.flag("once").unwrap_or_default()).upcast());
-        Some(match entity.kind {
-            Kind::RouteNode => return None,
-            Kind::World | Kind::Illusion => Node3D::new_alloc(),
-            Kind::OmniLight | Kind::SpotLight | Kind::Sun => lights::light(entity, self.level.space),
-            Kind::Socket => mechanisms::socket(entity, self.level.space),
-            Kind::Zipline | Kind::Bar => lines::build(entity, self.level),
-            Kind::PlayerStart | Kind::Marker => Marker3D::new_alloc().upcast(),
-            _ if entity.bounds().is_none() => Marker3D::new_alloc().upcast(),
-            Kind::Solid | Kind::Unknown => StaticBody3D::new_alloc().upcast(),
-            Kind::UnknownTrigger => watching(Area3D::new_alloc()),
-            Kind::Trigger => trigger(Effect::Nothing),
-            Kind::Checkpoint => trigger(Effect::Checkpoint),
-            Kind::KillVolume => trigger(Effect::Respawn),
-            Kind::Water | Kind::Wind | Kind::Pad => watching(flow::build(entity, self.level)),
-            Kind::Button | Kind::Hinge | Kind::Slider | Kind::Prop => mechanisms::build(entity, self.level.space),
-            Kind::Platform => {
-                let autostart = entity.flag("autostart").unwrap_or_default();
-                FreerunPlatform::create(&Trip::of(entity, self.level), autostart).upcast()
-            }
-        })
-    }
-
-    fn add_geometry(&mut self, entity: &Entity, node: &mut Gd<Node3D>) {
-        let chunks = self.level.chunks(entity, &self.materials.looks, self.cell_size);
-        add_meshes(node, &chunks, &self.materials, self.lightmap_texel);
-        if entity.kind == Kind::Illusion {
-            return;
-        } else if entity.kind == Kind::Water {
-            flow::let_light_through(node);
-        }
-        // A mesh has no inside for an area to find bodies in, and moving ones collide badly.
-        let is_body = node.clone().try_cast::<CollisionObject3D>().is_ok();
-        let stands_still = if is_body { node.get_class() == "StaticBody3D" } else { entity.kind.is_solid() };
-        let triangle_mesh = self.collision == Collision::TriangleMesh && stands_still;
-        let cells = self.level.collision(entity, triangle_mesh, self.cell_size);
-        if is_body {
-            mark_surface(entity, node);
-            self.shapes.add(node, &cells, entity.position, DVec3::ZERO);
-        } else if !entity.kind.is_solid() {
-            let mut area = watching(Area3D::new_alloc());
-            area.set_name("Area");
-            self.shapes.add(&mut area, &cells, entity.position, DVec3::ZERO);
-            node.add_child(&area);
-        } else {
-            // One body for each cell: Godot's cost for a shape grows with the number in its body.
-            for (number, cell) in (1..).zip(cells.chunks(1)) {
-                let mut body = StaticBody3D::new_alloc().upcast::<Node3D>();
-                body.set_name(&format!("Body{number}"));
-                body.set_position(vector(cell[0].offset));
-                mark_surface(entity, &mut body);
-                self.shapes.add(&mut body, cell, entity.position, cell[0].offset);
-                node.add_child(&body);
-            }
-        }
-    }
-
-    fn link(&mut self, entity: &Entity, (node, properties): &Built, nodes: &[Option<Built>]) {
-        let level = self.level;
-        let named = |name: &str| level.indices_named(name).iter().filter_map(|&index| Some(&nodes[index].as_ref()?.0));
-        let paths = |name: &str| named(name).map(|target| node.get_path_to(target));
-        if let Some(properties) = properties {
-            for property in properties.iter().filter(|property| property.is_link()) {
-                let key = property.name.as_str();
-                let Some(name) = entity.keys.get(key).filter(|name| !name.is_empty()) else { continue };
-                let is_reported = named(name).next().is_none() && entity.targets().contains(&(key, name));
-                if let Some(value) = named(name).take(MAX_TARGETS).find_map(|target| property.link(node, target)) {
-                    node.clone().set(key, &value);
-                } else if !is_reported {
-                    let (class, name) = (Problem::quote(entity.class()), Problem::quote(name));
-                    let message = format!("ignored `{key}` of {class}: no entity of the right type is named {name}");
-                    self.problems.push(Problem::warning(entity.keys.line(key).unwrap_or(entity.line), message));
+    async fn link_nodes(&mut self) {
+        let Outline { level, problems, .. } = &mut self.outline;
+        let nodes = |index: usize| Some(self.made[index].as_ref()?.node.node());
+        for (entity, made) in level.entities.iter().zip(&self.made) {
+            self.pacer.pause().await;
+            match made {
+                Some(Made { node, class: Some(class), .. }) => {
+                    links::link_own(entity, (&node.node(), class), level, &nodes, problems);
                 }
+                Some(made) if !entity.is_fixed() => links::link_built_in(entity, &made.node.node(), level, &nodes),
+                _ => {}
             }
-        } else if let Ok(mut pad) = node.clone().try_cast::<FreerunPad>() {
-            pad.bind_mut().target =
-                entity.targets().iter().find_map(|(_, name)| paths(name).next()).unwrap_or_default();
-        } else if let Ok(mut trigger) = node.clone().try_cast::<FreerunTrigger>() {
-            let targets = entity.targets();
-            let mut targets = targets.iter().flat_map(|(_, name)| paths(name)).take(MAX_TARGETS);
-            if entity.kind == Kind::Checkpoint {
-                let point = targets.next().unwrap_or_else(|| add_respawn_point(entity, node.clone()));
-                trigger.bind_mut().respawn_point = point;
+        }
+    }
+
+    async fn assemble(&mut self, mut meshes: Vec<Vec<Mesh>>, mut collision: Collision) -> Result<(), Problem> {
+        let [scenery, rest] = take(&mut self.outline.order);
+        for index in scenery {
+            self.add_entity(index, take(&mut meshes[index]), collision.own[index].take()).await?;
+        }
+        self.add_shared_bodies(take(&mut collision.shared)).await?;
+        let Outline { level, problems, .. } = &mut self.outline;
+        if let Some(graph) = crate::routes::from_map::route_graph(level, self.pacer, problems).await {
+            self.note_descendants(&graph.node().upcast());
+            self.add_to_root(Loose::new(graph.keep().upcast()))?;
+        }
+        for index in rest {
+            self.add_entity(index, take(&mut meshes[index]), collision.own[index].take()).await?;
+        }
+        if !self.hook_entries.is_empty() {
+            match hooks::caller(&self.hook_entries) {
+                Ok(caller) => self.add_to_root(Loose::new(caller))?,
+                Err(cause) => self.outline.problems.push(Problem::warning(1, cause)),
             }
-            trigger.bind_mut().targets = targets.collect();
+        }
+        self.geometry.give_owner(&self.root).await;
+        for node in take(&mut self.hooked) {
+            self.pacer.pause().await;
+            hooks::complete(node);
+        }
+        Ok(())
+    }
+
+    async fn add_entity(&mut self, index: usize, meshes: Vec<Mesh>, bodies: Option<Vec<Body>>) -> Result<(), Problem> {
+        self.pacer.pause().await;
+        self.progress.step();
+        let Some(Made { node: loose, class, hook }) = self.made[index].take() else { return Ok(()) };
+        let (level, mut node) = (self.outline.level.clone(), loose.node());
+        let (entity, name) = (&level.entities[index], &self.outline.names[index]);
+        match hook {
+            Some(hook) if self.is_live => {
+                hook.apply_on_entering(&mut node);
+                self.hooked.push(node.clone());
+            }
+            Some(hook) => self.hook_entries.push(&hook.entry(&name.text)),
+            None => {}
+        }
+        node.set_unique_name_in_owner(name.is_scene_unique);
+        if class.is_none() {
+            self.note_descendants(&node);
+        }
+        // A bare node can enter first, and its meshes and bodies one by one. Any other must be whole when it enters.
+        let is_bare = node.get_class() == "Node3D" && node.get_script().is_none() && node.get_child_count() == 0;
+        let mut waiting = Some(loose);
+        if let Some(loose) = waiting.take_if(|_| is_bare) {
+            self.add_to_root(loose)?;
+        }
+        if entity.bounds().is_some() {
+            let moving_part = class.is_none().then(|| mechanisms::moving_part(entity, &node)).flatten();
+            let shift = if node.is_class("Node3D") { DVec3::ZERO } else { entity.position };
+            let definition = class.as_ref().and_then(|class| class.definition());
+            let site = Site { entity, definition, node: moving_part.unwrap_or(node), shift };
+            self.add_geometry(&site, index, meshes, bodies).await;
+        }
+        if let Some(loose) = waiting {
+            self.pacer.pause().await;
+            self.add_to_root(loose)?;
+        }
+        self.geometry.give_owner(&self.root).await;
+        Ok(())
+    }
+
+    async fn add_geometry(&mut self, site: &Site<'_>, index: usize, meshes: Vec<Mesh>, bodies: Option<Vec<Body>>) {
+        let (entity, is_body) = (site.entity, site.node.clone().try_cast::<CollisionObject3D>().is_ok());
+        let stands_still = if is_body { site.node.get_class() == "StaticBody3D" } else { entity.kind.is_solid() };
+        self.geometry.add_meshes(site, meshes).await;
+        if entity.kind == Kind::Illusion || site.definition.is_some_and(|definition| !definition.collides()) {
+            return;
+        }
+        let wants_triangles = site.definition.map_or(self.cutting.triangle_mesh, |own| own.wants_triangles());
+        // A mesh has no inside for an area to find bodies in, and moving ones collide badly.
+        let triangle_mesh = wants_triangles && stands_still;
+        let piece = if is_body || !stands_still { Piece::WHOLE } else { self.cutting.piece };
+        let (level, cutting) = (self.outline.level.clone(), Cutting { triangle_mesh, piece, ..self.cutting });
+        let is_long = entity.brushes.len() > 32 || !entity.patches.is_empty();
+        let bodies = match bodies {
+            Some(bodies) => bodies,
+            None => self.pacer.offload(is_long, move || plan::bodies(&level, &level.entities[index], cutting)).await,
+        };
+        if is_body {
+            self.geometry.add_shapes(site, bodies).await;
+        } else if entity.kind.is_solid() {
+            self.geometry.add_bodies(site, bodies, 1).await;
         } else {
-            let targets = entity.targets();
-            mechanisms::link(node, targets.iter().flat_map(|(_, name)| paths(name)).take(MAX_TARGETS));
+            self.geometry.add_area(site, bodies).await;
         }
     }
 
-    fn unique_name(&mut self, entity: &Entity) -> String {
-        let base =
-            node_name(if entity.kind == Kind::World { "worldspawn" } else { entity.name().unwrap_or(entity.class()) });
-        let mut name = base.clone();
-        while self.name_counts.contains_key(&name) {
-            let count = self.name_counts.entry(base.clone()).or_default();
-            *count += 1;
-            name = format!("{base}_{count}");
+    async fn add_shared_bodies(&mut self, shared: Vec<(usize, Vec<Body>)>) -> Result<(), Problem> {
+        if shared.is_empty() {
+            return Ok(());
         }
-        self.name_counts.insert(name.clone(), 1);
-        name
+        let mut holder = Node3D::new_alloc().upcast::<Node>();
+        holder.set_name("SharedBodies");
+        self.add_to_root(Loose::new(holder.clone()))?;
+        let (level, mut first) = (self.outline.level.clone(), 1);
+        for (index, bodies) in shared {
+            if !holder.is_instance_valid() {
+                return Err(freed());
+            }
+            let (entity, count) = (&level.entities[index], bodies.len());
+            let class = self.classes.of(entity);
+            let definition = class.as_ref().and_then(|class| class.definition());
+            let site = Site { entity, definition, node: holder.clone(), shift: DVec3::ZERO };
+            self.geometry.add_bodies(&site, bodies, first).await;
+            first += count;
+        }
+        Ok(())
+    }
+
+    fn add_to_root(&mut self, node: Loose<Node>) -> Result<(), Problem> {
+        if !self.root.is_instance_valid() {
+            return Err(freed());
+        }
+        let mut node = node.keep();
+        self.root.add_child(&node);
+        // Its script has just run, and may have moved it.
+        if node.is_instance_valid() && self.root.is_instance_valid() && self.root.is_ancestor_of(&node) {
+            node.set_owner(&self.root);
+        }
+        Ok(())
+    }
+
+    /// For the nodes that a built-in entity comes with. Those inside a user's scene have their owner.
+    fn note_descendants(&mut self, node: &Gd<Node>) {
+        for index in 0..node.get_child_count() {
+            if let Some(child) = node.get_child(index) {
+                self.note_descendants(&child);
+                self.geometry.unowned.push(child);
+            }
+        }
+    }
+
+    async fn finish(self) -> Vec<Problem> {
+        let Self { pacer, mut outline, geometry, .. } = self;
+        outline.problems.extend(check_body_count(geometry.body_count));
+        geometry.finish().await;
+        let mut problems = take(&mut outline.problems);
+        // Freeing a large level's data takes milliseconds.
+        pacer.start(move || drop::<(Arc<Level>, _)>((outline.level, outline.names)));
+        let is_long = problems.len() > 1000;
+        let sort = move || {
+            problems.sort_by_key(|problem| problem.line);
+            problems
+        };
+        pacer.offload(is_long, sort).await
     }
 }
 
-fn node_name(text: &str) -> String {
-    let name = text.replace(|letter: char| letter.is_control() || ".:@/\"%".contains(letter), "_");
-    if name.is_empty() { "unnamed".into() } else { name }
-}
-
-/// An area that notices bodies on any layer, and that rays and hooks pass through.
-fn watching(mut area: Gd<Area3D>) -> Gd<Node3D> {
-    area.set_collision_layer(0);
-    area.set_collision_mask(u32::MAX);
-    area.upcast()
-}
-
-fn join(node: &mut Gd<Node3D>, group: &str) {
-    node.add_to_group_ex(group).persistent(true).done();
-}
-
-fn mark_surface(entity: &Entity, body: &mut Gd<Node3D>) {
-    let marks = [
-        ("climbable", true, groups::CLIMBABLE),
-        ("hookable", false, groups::NO_HOOK),
-        ("runnable", false, groups::NO_WALL_RUN),
-    ];
-    for (key, marked_when, group) in marks {
-        if entity.flag(key) == Some(marked_when) {
-            join(body, group);
-        }
-    }
-}
-
-/// A marker in the middle of the volume's floor, facing as the entity does.
-fn add_respawn_point(entity: &Entity, mut checkpoint: Gd<Node3D>) -> NodePath {
-    let floor = entity.bounds().map_or(entity.position, |bounds| bounds.centre().with_y(bounds.min.y));
-    let mut marker = Marker3D::new_alloc();
-    marker.set_name("RespawnPoint");
-    marker.set_position(vector(floor - entity.position));
-    marker.set_quaternion(entity.rotation.as_quat().normalize().engine());
-    checkpoint.add_child(&marker);
-    checkpoint.get_path_to(&marker)
-}
-
-/// Only nodes that the root owns are saved with it. Those inside a user's scene have their owner.
-fn adopt_descendants(node: &Gd<Node>, root: &Gd<Node3D>) {
-    for mut child in node.get_children().iter_shared() {
-        if child.get_owner().is_none() {
-            child.set_owner(root);
-            adopt_descendants(&child, root);
-        }
-    }
+/// Triggers, props and users' own classes can't share bodies. Past its limit, Jolt leaves out even the player.
+fn check_body_count(count: usize) -> Option<Problem> {
+    const SETTING: &str = "physics/jolt_physics_3d/limits/max_bodies";
+    let project = ProjectSettings::singleton();
+    let is_jolt = project.get_setting("physics/3d/physics_engine").stringify() == "Jolt Physics";
+    let limit = project.get_setting(SETTING).try_to::<i64>().ok().filter(|&limit| is_jolt && count as i64 >= limit)?;
+    Some(Problem::warning(
+        1,
+        format!("the level has {count} bodies and areas, but Jolt holds {limit}: raise `{SETTING}`"),
+    ))
 }

@@ -1,15 +1,17 @@
 //! Finds a texture's files. A map's text is only ever compared with folder listings, and never
 //! becomes part of a path, so it can't lead outside the texture folders.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use godot::classes::{DirAccess, ResourceLoader};
 use godot::prelude::*;
 
+/// A folder's entries, by their names in lower case. Folders' names end in `/`.
+type Listing = BTreeMap<String, String>;
+
 pub struct TextureFolders {
     roots: Vec<String>,
-    /// For each folder, its entries by their names in lower case. Folders' names end in `/`.
-    listings: HashMap<String, HashMap<String, String>>,
+    listings: HashMap<String, Listing>,
 }
 
 impl TextureFolders {
@@ -22,6 +24,14 @@ impl TextureFolders {
         let mut roots: Vec<_> = folders.iter().filter(|folder| !folder.is_empty()).map(resolve).collect();
         roots.dedup();
         Self { roots, listings: HashMap::new() }
+    }
+
+    pub fn add(&mut self, root: Option<String>) {
+        self.roots.extend(root);
+    }
+
+    pub fn in_project(&self) -> Vec<String> {
+        self.roots.iter().filter(|root| is_in_project(root)).cloned().collect()
     }
 
     pub fn searched(&self) -> String {
@@ -45,6 +55,33 @@ impl TextureFolders {
         None
     }
 
+    /// The file of that name, in any letter case, that is least deep in the folders.
+    pub fn find_file(&mut self, name: &str) -> Option<String> {
+        let name = name.to_lowercase();
+        self.search(|listing| listing.get(&name))
+    }
+
+    /// `test` is given names in lower case.
+    pub fn has_file(&mut self, test: impl Fn(&str) -> bool) -> bool {
+        self.search(|listing| listing.keys().find(|name| test(name))).is_some()
+    }
+
+    /// Breadth first, until `choose` takes one of a folder's entries.
+    fn search(&mut self, choose: impl Fn(&Listing) -> Option<&String>) -> Option<String> {
+        /// Links can make folders hold themselves.
+        const MAX_FOLDERS: usize = 4096;
+        let mut folders = self.roots.clone();
+        for index in 0..MAX_FOLDERS {
+            let folder = folders.get(index)?.clone();
+            let listing = self.listings.entry(folder.clone()).or_insert_with(|| list(&folder));
+            if let Some(name) = choose(listing) {
+                return Some(folder + name);
+            }
+            folders.extend(listing.values().filter(|name| name.ends_with('/')).map(|name| folder.clone() + name));
+        }
+        None
+    }
+
     fn descend(&mut self, root: &str, relative: &str) -> Option<String> {
         let mut path = root.to_owned();
         for part in relative.split_inclusive('/') {
@@ -59,7 +96,7 @@ pub fn is_in_project(path: &str) -> bool {
     path.starts_with("res://")
 }
 
-fn list(folder: &str) -> HashMap<String, String> {
+fn list(folder: &str) -> Listing {
     let mut entries = Vec::new();
     if let Some(directory) = DirAccess::open(folder) {
         if is_in_project(folder) {

@@ -1,31 +1,42 @@
 //! Builds a level's `route_node` entities into a graph node.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use freerun_map::classes::Kind;
 use freerun_map::{Level, Problem};
-use freerun_routes::{Graph, Link, Role, Target, level_problems};
+use freerun_routes::{Graph, Link, Pacer, Role, Target, level_problems};
 use godot::prelude::*;
 
 use super::graph::FreerunRouteGraph;
 use super::node::FreerunRouteNode;
 use crate::convert::ToEngine;
+use crate::support::Loose;
 
 /// `None` for a level with no routes. Adds the problems that need no physics to `problems`.
-pub fn route_graph(level: &Level, problems: &mut Vec<Problem>) -> Option<Gd<Node3D>> {
-    let graph = Graph::from_level(level);
-    if graph.nodes.is_empty() {
-        return None;
-    }
+pub async fn route_graph(
+    level: &Arc<Level>,
+    pacer: &Pacer,
+    problems: &mut Vec<Problem>,
+) -> Option<Loose<FreerunRouteGraph>> {
+    let is_replaced = level.of_kind(Kind::RouteNode).next()?.is_replaced;
+    let shared = level.clone();
+    let check = move || {
+        let graph = Graph::from_level(&shared);
+        (level_problems(&shared, &graph, &graph.problems()), graph)
+    };
+    let (found, graph) = pacer.offload(true, check).await;
     // The level plays without its enemies, so nothing here fails a build.
-    let found = level_problems(level, &graph, &graph.problems());
-    problems.extend(found.into_iter().map(|problem| Problem::warning(problem.line, problem.message)));
+    let found = found.into_iter().filter(|_| !is_replaced);
+    problems.extend(found.map(|problem| Problem::warning(problem.line, problem.message)));
 
-    let mut root = FreerunRouteGraph::new_alloc();
+    let loose = Loose::new(FreerunRouteGraph::new_alloc());
+    let mut root = loose.node();
     root.set_name("Routes");
     let mut taken = HashSet::new();
     let mut nodes = Vec::new();
     for (source, entity) in graph.nodes.iter().zip(level.of_kind(Kind::RouteNode)) {
+        pacer.pause().await;
         let name = match source.name.as_str() {
             "" => GString::from(&format!("line_{}", entity.line)),
             name => GString::from(name).validate_node_name(),
@@ -51,6 +62,7 @@ pub fn route_graph(level: &Level, problems: &mut Vec<Problem>) -> Option<Gd<Node
         nodes.push(node);
     }
     for (source, mut node) in graph.nodes.iter().zip(nodes.iter().cloned()) {
+        pacer.pause().await;
         let path = |link: &Link| match &link.to {
             Target::Node(to) => node.get_path_to(&nodes[*to]),
             Target::Missing(name) => NodePath::from(&format!("../{}", GString::from(name).validate_node_name())),
@@ -58,5 +70,5 @@ pub fn route_graph(level: &Level, problems: &mut Vec<Problem>) -> Option<Gd<Node
         let links: Vec<_> = source.links.iter().map(|link| (path(link), link.weight)).collect();
         node.bind_mut().set_links(&links);
     }
-    Some(root.upcast())
+    Some(loose)
 }

@@ -1,11 +1,15 @@
 mod bad_input;
+mod budgets;
+mod contents;
 mod entities;
 mod fuzz;
 mod geometry;
 mod lines;
 mod meshes;
+mod own_classes;
 mod platform;
 mod reading;
 mod reference;
 mod text;
 mod trenchbroom;
+mod wad;

@@ -9,6 +9,7 @@ use crate::text::*;
 /// Each texture is a material of its own, and only `glass` is not opaque.
 fn surfaces(level: &Level) -> Vec<Surface> {
     let look = |(material, texture): (usize, &freerun_map::Texture)| Look {
+        is_custom: false,
         material,
         size: DVec2::new(64.0, 128.0),
         opaque: texture.name != "glass",
@@ -35,7 +36,8 @@ fn faces_are_dropped_only_when_wholly_hidden() {
         ("buried", top([8, 8, 8], [16, 16, 16], "wall"), 6),
         ("the same twice", top([0; 3], [64; 3], "wall"), 12),
         ("glass", top([0, 0, 64], [64, 64, 128], "glass"), 11),
-        ("water", top([0, 0, 64], [64, 64, 128], "*water"), 11),
+        ("a fence", top([0, 0, 64], [64, 64, 128], "{fence"), 11),
+        ("water, which has two sides", top([0, 0, 64], [64, 64, 128], "*water"), 18),
         ("clip", top([0, 0, 64], [64, 64, 128], "CLIP"), 6),
         ("a name that only starts like a tool", top([0, 0, 65], [64, 64, 128], "clipboard"), 12),
     ] {

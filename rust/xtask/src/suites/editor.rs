@@ -22,7 +22,7 @@ pub fn run(run: &Run) -> Result<Outcome> {
     project::copy_folder(&root.join(FIXTURES).join("editor/project"), &folder)?;
     project::copy_folder(&root.join(ADDON), &folder.join(ADDON))?;
     std::fs::create_dir_all(folder.join(FIXTURES))?;
-    for file in ["map_text.gd", "lamp.gd", "lamp.tscn", "everything.map"] {
+    for file in ["map_text.gd", "wad_bytes.gd", "lamp.gd", "lamp.tscn", "everything.map"] {
         std::fs::copy(root.join(FIXTURES).join(file), folder.join(FIXTURES).join(file))?;
     }
 

@@ -6,6 +6,7 @@ mod connected;
 mod designer;
 mod editor;
 mod gut;
+mod move_in;
 mod openxr;
 mod released;
 mod ship;
@@ -41,6 +42,12 @@ const SUITES: &[Suite] = &[
     Suite { name: "chromium", about: "The operator's page", on_request: false, run: connected::chromium },
     Suite { name: "mosquitto", about: "MQTT and the robot arm", on_request: false, run: connected::mosquitto },
     Suite { name: "editor", about: "Maps in a live editor and in an export", on_request: false, run: editor::run },
+    Suite {
+        name: "move-in",
+        about: "Projects of func_godot and Qodot, moved in",
+        on_request: false,
+        run: move_in::run,
+    },
     Suite { name: "help", about: "Help, warnings and the menu in the editor", on_request: true, run: designer::help },
     Suite { name: "reload", about: "Five new libraries in an open editor", on_request: true, run: designer::reload },
     Suite { name: "autopilot", about: "The demo, won by controller input", on_request: false, run: autopilot::run },
