@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::{Bounds, Entity};
+use crate::{Bounds, Brush, Entity};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct OwnClass {
@@ -35,6 +35,8 @@ pub enum Pivot {
     LevelOrigin,
     /// It has no node: its brushes join the world.
     MergeIntoWorld,
+    /// Qodot's average: its `origin` key, or else the mean of each brush's own average.
+    BrushAverage,
 }
 
 impl Pivot {
@@ -58,16 +60,24 @@ impl Pivot {
             Self::OriginBrush => origin_brush.unwrap_or(bounds).centre(),
             Self::Min => bounds.min,
             Self::Max => bounds.max,
-            Self::Average if !entity.brushes.is_empty() => {
-                let faces = entity.brushes.iter().flat_map(|brush| brush.faces.iter().map(move |face| (brush, face)));
-                let corners = faces.flat_map(|(brush, face)| brush.points(face));
-                let (sum, count) = corners.fold((DVec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
-                sum / count
+            Self::Average if !entity.brushes.is_empty() => mean(entity.brushes.iter().flat_map(corners)),
+            Self::OriginKey | Self::BrushAverage if entity.keys.get("origin").is_some() => entity.position,
+            Self::BrushAverage if !entity.brushes.is_empty() => {
+                mean(entity.brushes.iter().map(|brush| mean(corners(brush))))
             }
-            Self::OriginKey if entity.keys.get("origin").is_some() => entity.position,
             Self::OriginKeyOffset => bounds.centre() + entity.position,
             Self::LevelOrigin | Self::MergeIntoWorld => DVec3::ZERO,
-            Self::Centre | Self::Average | Self::OriginKey => bounds.centre(),
+            Self::Centre | Self::Average | Self::BrushAverage | Self::OriginKey => bounds.centre(),
         }
     }
+}
+
+/// Once for each face that they are in.
+fn corners(brush: &Brush) -> impl Iterator<Item = DVec3> {
+    brush.faces.iter().flat_map(|face| brush.points(face))
+}
+
+fn mean(points: impl Iterator<Item = DVec3>) -> DVec3 {
+    let (sum, count) = points.fold((DVec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
+    sum / count
 }

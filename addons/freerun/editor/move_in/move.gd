@@ -137,6 +137,7 @@ func _copy_scenes(maps: Array[String]) -> void:
 		var path := _free_path(scene.get_file())
 		if copy != null and ResourceSaver.save(copy, path) == OK:
 			_report.did("Copied %s to %s, with the imported map in it." % [scene, path])
+			_report.lose("Any edits made by hand below the node that built a map, in", scene)
 			_report.ask("Use %s in place of %s, which still holds the old build." % [path, scene])
 		else:
 			_report.ask("In %s, replace each map's node with an instance of the map." % scene)

@@ -136,10 +136,11 @@ impl FreerunMapEntity {
         const READ: [&str; 9] =
             ["angle", "angles", "mangle", "scale", "_phong", "_phong_angle", "climbable", "hookable", "runnable"];
         let default = |key: &str| Some((key.to_owned(), typed_keys::text(&self.keys.get(key)?)));
+        let pivot = usize::try_from(self.pivot).ok().and_then(|at| Pivot::ALL.get(at).copied()).unwrap_or_default();
         OwnClass {
             is_defined: true,
             is_fixed: self.is_fixed(),
-            pivot: usize::try_from(self.pivot).ok().and_then(|at| Pivot::ALL.get(at).copied()).unwrap_or_default(),
+            pivot: if pivot == Pivot::Average && self.written_for_qodot { Pivot::BrushAverage } else { pivot },
             is_unseen: !self.drawn,
             defaults: READ.into_iter().filter_map(default).filter(|(_, text)| !text.is_empty()).collect(),
         }

@@ -23,6 +23,16 @@ fn each_pivot_is_where_its_name_says() {
 }
 
 #[test]
+fn qodots_average_weighs_each_brush_alike() {
+    let mut bevelled = box_planes([96.0; 3], [128.0; 3]);
+    bevelled.push(plane(DVec3::splat(127.9), DVec3::ONE));
+    let text = entity("a", &[], &(block([0; 3], [32; 3], "wall") + &brush(&bevelled, PLAIN)));
+    let place = |pivot| read_with("a", OwnClass { pivot, ..OwnClass::default() }, text.clone()).entities[1].position.x;
+    // The cube's 24 corners average 0.5 m, and the other's 30 average 3.6 m.
+    assert!((place(Pivot::BrushAverage) - 2.05).abs() < 0.01 && (place(Pivot::Average) - 2.22).abs() < 0.01);
+}
+
+#[test]
 fn a_definition_takes_nothing_from_the_built_in_class_and_keeps_its_liquid() {
     let own = OwnClass { is_defined: true, defaults: vec![("angle".into(), "-1".into())], ..OwnClass::default() };
     let level = read_with("trigger_kill", own, entity("trigger_kill", &[], &block([0; 3], [8; 3], "*lava")));
