@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use freerun_routes::Pacer;
-use godot::classes::{Engine, RenderingServer, WorkerThreadPool};
+use godot::classes::{DisplayServer, Engine, RenderingServer, WorkerThreadPool};
 use godot::prelude::*;
 
 use crate::support::lock;
@@ -47,17 +47,18 @@ pub fn within_budget<T>(work: impl FnOnce(Instant) -> T) -> T {
 pub async fn with_resources<T: Send + 'static>(
     pacer: &Pacer,
     input: Variant,
-    work: impl FnOnce(Variant, &AtomicBool) -> (T, VarArray) + Send + 'static,
+    work: impl AsyncFnOnce(Variant, &AtomicBool, &Pacer) -> (T, VarArray) + Send + 'static,
 ) -> (T, VarArray) {
-    if !pacer.is_spreading() {
-        return work(input, &AtomicBool::new(false));
+    // Godot's headless renderer is not thread-safe. There the work's own pauses must do.
+    if !pacer.is_spreading() || DisplayServer::singleton().get_name() == "headless" {
+        return work(input, &AtomicBool::new(false), pacer).await;
     }
     let (sender, receiver) = mpsc::channel();
     let (work, is_cancelled, output) = (Mutex::new(Some(work)), Arc::<AtomicBool>::default(), VarArray::new());
     let flag = is_cancelled.clone();
     let run = Callable::from_sync_fn("freerun_resources", move |arguments| {
         if let Some(work) = lock(&work).take() {
-            let (result, objects) = work(arguments[0].clone(), &flag);
+            let (result, objects) = Pacer::block_on(async |pacer| work(arguments[0].clone(), &flag, pacer).await);
             arguments[1].to::<VarArray>().extend_array(&objects);
             _ = sender.send(result);
         }

@@ -54,10 +54,10 @@ impl Materials {
         problems: &mut Vec<Problem>,
     ) -> Self {
         let (level, MaterialSettings { folders, base, maps }) = (level.clone(), settings);
-        let find = move |base: Variant, is_cancelled: &AtomicBool| {
+        let find = async move |base: Variant, is_cancelled: &AtomicBool, pacer: &Pacer| {
             let base = base.try_to().ok();
             let mut finder = Finder { level: &level, folders, base, maps, wads: None, problems: Vec::new() };
-            let (looks, materials) = finder.find_all(is_cancelled);
+            let (looks, materials) = finder.find_all(is_cancelled, pacer).await;
             let objects: VarArray = materials.iter().map(|named| named.material.to_variant()).collect();
             let labels: Vec<_> = materials.into_iter().map(|named| (named.name, named.is_opaque)).collect();
             ((looks, labels, finder.problems), objects)
@@ -83,7 +83,7 @@ struct Finder<'a> {
 type Found = (Gd<Texture2D>, Option<bool>);
 
 impl Finder<'_> {
-    fn find_all(&mut self, is_cancelled: &AtomicBool) -> (Vec<Look>, Vec<NamedMaterial>) {
+    async fn find_all(&mut self, is_cancelled: &AtomicBool, pacer: &Pacer) -> (Vec<Look>, Vec<NamedMaterial>) {
         let named = |name: &str, material: Gd<Material>, is_opaque| {
             // This makes its shader now, on this thread.
             material.get_rid();
@@ -94,6 +94,7 @@ impl Finder<'_> {
         let mut materials = vec![named("missing", placeholder(), true), named("untextured", self.untextured(), true)];
         let mut missing = Vec::new();
         for id in level.drawn_textures().into_iter().take_while(|_| !is_cancelled.load(Ordering::Relaxed)) {
+            pacer.pause().await;
             let texture = &level.textures[id];
             if texture.is_none() {
                 looks[id].material = UNTEXTURED;
