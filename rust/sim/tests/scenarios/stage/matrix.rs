@@ -104,7 +104,7 @@ pub fn run(scenario: Scenario, engine: &mut dyn Engine) -> Result<(), String> {
         let values: Vec<_> = same.iter().map(|measure| measure.value).collect();
         let (least, most) = values.iter().fold((f32::MAX, f32::MIN), |(least, most), &v| (least.min(v), most.max(v)));
         let allowed = (AGREEMENT * least.abs().max(most.abs())).max(same[0].per_second * 1.001 / RATES[0] as f32);
-        if most - least > allowed {
+        if most - least > allowed || values.iter().any(|value| !value.is_finite()) {
             failures.push(format!("{} differs between cases: {values:?}", same[0].name));
         }
         if env::var_os("FREERUN_MEASURES").is_some() {

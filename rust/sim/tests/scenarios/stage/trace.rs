@@ -8,6 +8,7 @@ use freerun_core::moves::State;
 use glam::Vec3;
 
 use super::engine::{Heard, Sample};
+use super::extremes::Extremes;
 
 pub struct Trace(pub Vec<Sample>);
 
@@ -71,17 +72,17 @@ impl Trace {
 
     #[track_caller]
     pub fn most(&self, measure: impl Fn(&Sample) -> f32) -> f32 {
-        self.iter().map(measure).max_by(f32::total_cmp).expect("the trace is empty")
+        self.iter().map(measure).largest()
     }
 
     #[track_caller]
     pub fn least(&self, measure: impl Fn(&Sample) -> f32) -> f32 {
-        -self.most(|sample| -measure(sample))
+        self.iter().map(measure).smallest()
     }
 
     /// The largest change of a vector from one tick to the next.
     pub fn largest_step(&self, of: impl Fn(&Sample) -> Vec3) -> f32 {
-        self.windows(2).map(|pair| of(&pair[0]).distance(of(&pair[1]))).fold(0.0, f32::max)
+        self.windows(2).map(|pair| of(&pair[0]).distance(of(&pair[1]))).largest()
     }
 
     /// The furthest that a point gets from where it began.

@@ -76,7 +76,7 @@ fn a_light_prop_follows_through_a_swing_and_in_slow_motion(s: &mut Stage) {
 
 /// How far the corners of a box about the prop's origin are beyond the plane at `z`.
 fn depth(pose: Pose, least: Vec3, most: Vec3, z: f32) -> f32 {
-    block(least, most).points.iter().map(|&corner| z - pose.to_world(corner).z).fold(f32::MIN, f32::max)
+    block(least, most).points.iter().map(|&corner| z - pose.to_world(corner).z).largest()
 }
 
 fn a_held_prop_stops_at_a_wall_and_rests_there(s: &mut Stage) {
@@ -147,7 +147,7 @@ fn no_turn_or_teleport_puts_a_prop_in_a_wall(s: &mut Stage) {
     let trace = turned.then(s.wait(0.2));
     assert!(held.is_kept(&trace));
     let corners = cube(0.2).points;
-    let reach = |sample: &Sample| corners.iter().map(|&it| held.pose(sample).to_world(it).x).fold(f32::MIN, f32::max);
+    let reach = |sample: &Sample| corners.iter().map(|&it| held.pose(sample).to_world(it).x).largest();
     near!(trace.most(reach), 0.45, 0.02);
 }
 

@@ -113,7 +113,7 @@ fn a_jog_is_steady_through_looking_about_and_eases_in_and_out(s: &mut Stage) {
         holds!((run.after(1.2).least(Sample::ground_speed), hertz), > (3.0, hertz));
         let run = run.then(s.wait(0.8));
         assert_eq!(run.end().ground_speed(), 0.0);
-        holds!(run.windows(2).map(|pair| (pair[1].ground_speed() - pair[0].ground_speed()).abs()).fold(0.0, f32::max) / s.dt, < 14.0);
+        holds!(run.windows(2).map(|pair| (pair[1].ground_speed() - pair[0].ground_speed()).abs()).largest() / s.dt, < 14.0);
         s.input = start;
         s.wait(0.4);
     }

@@ -27,7 +27,7 @@ fn jitter(trace: &Trace, side: usize) -> f32 {
     [0.0, 0.85]
         .map(|along| trace.wander(|now| now.hands[side].pose.to_world(Vec3::NEG_Z * along)))
         .into_iter()
-        .fold(0.0, f32::max)
+        .largest()
 }
 
 fn still_at_rest(s: &mut Stage) {
@@ -84,7 +84,7 @@ fn keeps_up_waving_at_3_m_s(s: &mut Stage) {
     let error = wave
         .windows(2)
         .map(|pair| pair[0].hands[RIGHT].pose.position.distance(pair[1].tracked[RIGHT].position))
-        .fold(0.0, f32::max);
+        .largest();
     holds!(error, < 0.03);
     s.note("error", error);
 }

@@ -96,6 +96,7 @@ mod prelude {
     pub use glam::{Quat, Vec2, Vec3, vec3};
 
     pub use crate::stage::engine::{Command, Sample};
+    pub use crate::stage::extremes::Extremes;
     pub use crate::stage::person::*;
     pub use crate::stage::props::*;
     pub use crate::stage::shapes::*;

@@ -130,7 +130,7 @@ fn a_narrowing_gap_stops_the_body(s: &mut Stage) {
 }
 
 fn loudest(trace: &Trace) -> f32 {
-    trace.heard("noise_made").iter().map(|noise| noise.amount).reduce(f32::max).expect("there was no noise")
+    trace.heard("noise_made").iter().map(|noise| noise.amount).largest()
 }
 
 fn footsteps_grow_with_speed_and_shrink_when_crouched(s: &mut Stage) {

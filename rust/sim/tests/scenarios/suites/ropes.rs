@@ -122,7 +122,7 @@ fn a_snagged_sword_does_not_shake_a_swing(s: &mut Stage) {
         s.run(1.6)
     });
     holds!(snagged.most(|now| now.hand_error(RIGHT) + now.hands[RIGHT].pose.rotation.angle_between(now.tracked[RIGHT].rotation)), > 0.3);
-    holds!(free.iter().zip(&*snagged).map(|(a, b)| a.position.distance(b.position)).fold(0.0, f32::max), < 0.001);
+    holds!(free.iter().zip(&*snagged).map(|(a, b)| a.position.distance(b.position)).largest(), < 0.001);
 }
 
 fn a_sharp_pull_tugs_up_to_a_cap(s: &mut Stage) {

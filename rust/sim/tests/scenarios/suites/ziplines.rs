@@ -136,7 +136,7 @@ fn goes_uphill_hand_over_hand_with_no_jump_in_the_view(s: &mut Stage) {
     holds!(climb.largest_step(|now| now.head.position) / s.dt, < PEAK * 1.15);
     let changes = climb.iter().filter(|now| now.heard("gripped") || now.heard("let_go"));
     assert_eq!(changes.clone().count(), 6);
-    holds!(changes.map(speed).fold(0.0, f32::max), < 0.35);
+    holds!(changes.map(speed).largest(), < 0.35);
 }
 
 fn a_wall_stops_the_rider(s: &mut Stage) {
