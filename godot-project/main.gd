@@ -35,6 +35,8 @@ func _ready() -> void:
 	if flown != "":
 		var pilot: GDScript = load("res://godot-project/autopilot/%s_pilot.gd" % flown)
 		add_child(pilot.new(self, flown))
+	# The menu lists a game's tabs in the order that they are made.
+	add_menu_button("Back to the hub", go_to.bind("hub"))
 	go_to(first)
 
 
@@ -98,7 +100,7 @@ func _leave_mode() -> void:
 func _enter_mode(scene: PackedScene) -> void:
 	var next: Mode = scene.instantiate()
 	next.game = self
-	menu.remove_tab(Mode.TAB)
+	_clear_game_tab()
 	if next is not Hub:
 		add_menu_button("Back to the hub", go_to.bind("hub"))
 	add_child(next)
@@ -106,6 +108,13 @@ func _enter_mode(scene: PackedScene) -> void:
 	player.return_control()
 	mode.go_to_start()
 	menu.show_tab(Mode.TAB)
+
+
+func _clear_game_tab() -> void:
+	var rows: Control = menu.get_tab(Mode.TAB)
+	for row: Node in rows.get_children():
+		rows.remove_child(row)
+		row.queue_free()
 
 
 ## Adds a button to the game's tab. It closes the menu, then calls `action`.

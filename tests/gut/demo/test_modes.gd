@@ -26,6 +26,21 @@ func test_the_hub_names_the_buttons_of_the_controllers_that_the_player_picks_up(
 	devices.remove()
 
 
+func test_the_menu_lists_game_first_and_remote_last_in_every_mode():
+	for mode_name in ["forest", "hub"]:
+		await enter(mode_name)
+		var titles := game.menu.get_tab_titles()
+		assert_eq([titles[0], titles[-1]], ["Game", "Remote"])
+
+
+func test_the_whole_welcome_sign_is_in_view_from_the_start():
+	var welcome: Node3D = game.mode.entity("sign_welcome")
+	var half_width := tan(deg_to_rad(75.0 / 2)) * 16 / 9
+	for side in [-1.22, 1.22]:
+		var edge := player.get_head_transform().inverse() * welcome.to_global(Vector3(side, 1.5, 0))
+		assert_lt(absf(edge.x), -edge.z * half_width)
+
+
 func test_a_mode_is_swapped_only_while_the_view_is_black():
 	var darkness := []
 	var note := func(_node): darkness.append(player.blackout)

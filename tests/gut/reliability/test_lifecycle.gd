@@ -58,7 +58,6 @@ func test_hidden_nodes_are_made_anew_when_freed():
 	var menu = find(&"FreerunMenu")
 	menu.open()
 	await ticks(2)
-	var titles = menu.get_tab_titles()
 	var freed = 0
 	for name in subjects(&"Node"):
 		var owner_node = find(name)
@@ -75,7 +74,7 @@ func test_hidden_nodes_are_made_anew_when_freed():
 		judge("free the menu's " + type)
 	assert_gt(freed, 5)
 	assert_true(menu.is_open())
-	assert_has(menu.get_tab_titles(), titles[-1])
+	assert_has(menu.get_tab_titles(), "Buttons")
 	menu.close()
 	player.settings.vignette = 1.0
 	swing()

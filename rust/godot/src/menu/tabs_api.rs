@@ -88,7 +88,7 @@ impl FreerunMenu {
         Self::layout(this).find(&title).map(|tab| tab.page)
     }
 
-    /// The untranslated titles, from the top: the game's tabs, then Freerun's.
+    /// The untranslated titles, from the top: the game's tabs, then Freerun's, of which `Remote` is the last.
     #[func(gd_self)]
     fn get_tab_titles(this: Gd<Self>) -> PackedStringArray {
         Self::layout(this).tabs().map(|tab| tab.button.get_text()).collect()
@@ -117,6 +117,7 @@ impl FreerunMenu {
 
     fn page(this: Gd<Self>, title: &GString) -> Gd<VBoxContainer> {
         let mut layout = Self::layout(this);
-        layout.find(title).unwrap_or_else(|| layout.add(title, true)).page
+        // Freerun's own tab for remote changes is made late, and belongs below the settings.
+        layout.find(title).unwrap_or_else(|| layout.add(title, *title != "Remote")).page
     }
 }
