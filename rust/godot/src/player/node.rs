@@ -14,6 +14,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::rigid_body_3d::DampMode;
 use godot::classes::{IRigidBody3D, ProjectSettings, RigidBody3D, SphereShape3D, XrCamera3D};
 use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::arc::ArcDrawing;
 use super::feet::FeetSensor;
@@ -250,6 +251,19 @@ impl IRigidBody3D for FreerunPlayer {
             Notice::EXIT_TREE => self.leave_tree_as_player(),
             Notice::DISABLED => self.feet.iter_mut().for_each(FeetSensor::leave),
             _ => {}
+        }
+    }
+
+    /// In a game these two are never empty, and Godot warns of a property whose default is an object.
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let (is_saved, is_made) = match property.property_name.to_string().as_str() {
+            "tuning" => (self.tuning.is_some() || self.own_tuning.get().is_some(), false),
+            // A saved copy of the shared settings would no longer follow the player's choices.
+            "settings" => (self.settings.is_some(), self.shared_settings.get().is_some()),
+            _ => return,
+        };
+        if !is_saved && !in_editor() {
+            property.usage = if is_made { PropertyUsageFlags::EDITOR } else { PropertyUsageFlags::NONE };
         }
     }
 
