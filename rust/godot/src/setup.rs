@@ -34,6 +34,9 @@ fn advice() -> Vec<Advice> {
         ("rendering/renderer/rendering_method", "mobile".to_variant(), "Use the Mobile renderer"),
         ("rendering/anti_aliasing/quality/msaa_3d", 2.to_variant(), "Smooth edges with 4× MSAA"),
         ("rendering/textures/vram_compression/import_etc2_astc", true.to_variant(), "Import textures for Quest too"),
+        ("xr/openxr/foveation_level", 3.to_variant(), "Draw the edges of the view more coarsely (foveation)"),
+        ("xr/openxr/foveation_dynamic", true.to_variant(), "But only as much as the frame rate needs"),
+        ("rendering/vrs/mode", 2.to_variant(), "Let the Mobile renderer foveate, by variable rate shading"),
     ];
     let all = all.into_iter().map(|(setting, value, text)| Advice { setting, value, text });
     all.filter(|advice| ProjectSettings::singleton().get_setting(advice.setting) != advice.value).collect()
