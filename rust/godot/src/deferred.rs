@@ -90,6 +90,7 @@ impl<E> Default for EventQueue<E> {
 
 impl<E> EventQueue<E> {
     /// Drops the waiting events, and with them the rest of any round that is being emitted.
+    #[cfg(feature = "mqtt")]
     pub fn clear(&mut self) {
         let mut state = lock(&self.state);
         state.taken += state.waiting.len();

@@ -38,10 +38,16 @@ enum Check {
     Gdlint,
     /// Compile the GDScript, where an untyped declaration outside tests is an error
     Types,
+    /// Only when named: Clippy on the extension without each of its optional parts
+    Features,
+    /// Only when named: the licences and sources of all crates, by `cargo deny`
+    Licences,
 }
 
 pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
-    let checks = if options.checks.is_empty() { Check::value_variants() } else { &options.checks };
+    let mut usual = Check::value_variants().to_vec();
+    usual.retain(|check| !matches!(check, Check::Features | Check::Licences));
+    let checks = if options.checks.is_empty() { &usual } else { &options.checks };
     let mut failed = Vec::new();
     for check in checks {
         let name = format!("{check:?}").to_lowercase();
@@ -68,6 +74,12 @@ impl Check {
             Self::Gdformat => workspace::run(gdtoolkit(workspace, "gdformat")?.arg(LINE_LENGTH).args(check_only)),
             Self::Gdlint => workspace::run(&mut gdtoolkit(workspace, "gdlint")?),
             Self::Types => compile_scripts(workspace),
+            Self::Features => ["", "mqtt", "operator"].into_iter().try_for_each(|features| {
+                let only = ["clippy", "--package=freerun-godot", "--no-default-features", "--features", features];
+                workspace::run(workspace.cargo().args(only).args(["--", "-Dwarnings"]))
+            }),
+            Self::Licences => workspace::run(workspace.cargo().args(["deny", "check", "licenses", "sources"]))
+                .context("If cargo has no `deny`, run `cargo install --locked cargo-deny`"),
         }
     }
 }

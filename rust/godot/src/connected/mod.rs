@@ -1,10 +1,15 @@
 //! Connected play: other players, the operator's page and MQTT. Nothing else in the addon depends on it.
 
 mod avatar;
+#[cfg(feature = "mqtt")]
 mod mqtt;
+#[cfg(feature = "operator")]
 mod operator;
 mod puppet;
+#[cfg(any(feature = "mqtt", feature = "operator"))]
 mod remote;
+#[cfg(any(feature = "mqtt", feature = "operator"))]
+mod service;
 
 use godot::classes::SceneTree;
 use godot::classes::node::ProcessMode;
@@ -24,28 +29,4 @@ fn keep_running(node: &mut Node) {
         node.set_process_mode(ProcessMode::ALWAYS);
     }
     node.set_process_internal(true);
-}
-
-/// Something that runs with one configuration, and is started afresh when that changes.
-struct Service<Config, Running> {
-    /// Kept after a failure too, so that it is reported once.
-    config: Option<Config>,
-    running: Option<Running>,
-}
-
-impl<Config, Running> Default for Service<Config, Running> {
-    fn default() -> Self {
-        Self { config: None, running: None }
-    }
-}
-
-impl<Config: PartialEq, Running> Service<Config, Running> {
-    /// Stops whatever runs unless it is what is `wanted`. Returns whether there was any change.
-    fn stop_unless(&mut self, wanted: Option<Config>) -> bool {
-        let has_changed = self.config != wanted;
-        if has_changed {
-            *self = Self { config: wanted, running: None };
-        }
-        has_changed
-    }
 }

@@ -6,8 +6,9 @@ use godot::classes::FileAccess;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
+use super::keep_running;
 use super::remote::FreerunRemote;
-use super::{Service, keep_running};
+use super::service::Service;
 use crate::deferred::{Emitter, EventQueue, emit_signal};
 use crate::support::{in_editor, name, refuse, strings};
 

@@ -11,7 +11,8 @@ use godot::global::Error;
 use godot::prelude::*;
 
 use super::remote::{FreerunRemote, Targets};
-use super::{Service, keep_running, local_player};
+use super::service::Service;
+use super::{keep_running, local_player};
 use crate::support::{in_editor, refuse, warnings};
 
 /// On the real clock, so that a game in slow motion does not look offline.

@@ -80,10 +80,12 @@ impl FreerunRemote {
         Self::shared().bind_mut().remote.request(change, &values)
     }
 
+    #[cfg(feature = "operator")]
     pub(super) fn undo(only: Option<Knob>) -> Result<(), Refusal> {
         Self::shared().bind_mut().remote.undo(only)
     }
 
+    #[cfg(feature = "operator")]
     pub(super) fn read<T>(read: impl FnOnce(&Remote) -> T) -> T {
         read(&Self::shared().bind().remote)
     }
