@@ -20,8 +20,10 @@ jobs:
           workspaces: . -> rust/target
       - run: sudo apt-get update -q && sudo apt-get install -qy mosquitto
       - run: cargo xtask lint
+      - run: cargo install --locked cargo-deny
+      - run: cargo xtask lint features licences
       # The virtual headset needs root on Debian, or a newer Monado than this runner's.
-      - run: cargo xtask test --strict --allow-skip openxr --allow-skip xr-tools
+      - run: cargo xtask test --strict --allow-skip openxr --allow-skip xr-tools --allow-skip references
         env:
           PROPTEST_RNG_SEED: 1
 

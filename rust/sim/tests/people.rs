@@ -33,10 +33,7 @@ struct Recording {
 impl Recording {
     /// Those that have one of these labels.
     fn all(activities: &[&str]) -> Vec<Self> {
-        let Some(folder) = std::env::var_os("FREERUN_REFERENCE_MOTION").filter(|folder| !folder.is_empty()) else {
-            eprintln!("skipped: FREERUN_REFERENCE_MOTION is not set");
-            return Vec::new();
-        };
+        let folder = std::env::var_os("FREERUN_REFERENCE_MOTION").expect("FREERUN_REFERENCE_MOTION is not set");
         let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
         let mut found = Vec::new();
         for file in files.filter(|file| file.extension().is_some_and(|end| end == "labels")) {
@@ -127,11 +124,13 @@ fn judge_way_to_move(settings: Settings) {
 }
 
 #[test]
+#[ignore = "needs FREERUN_REFERENCE_MOTION"]
 fn jogging_in_place_moves_the_player_and_nothing_else_does() {
     judge_way_to_move(Settings { jog_in_place: true, ..Settings::DEFAULT });
 }
 
 #[test]
+#[ignore = "needs FREERUN_REFERENCE_MOTION"]
 fn a_runners_arms_move_the_player_and_nothing_else_does() {
     judge_way_to_move(Settings { arm_swing: true, ..Settings::DEFAULT });
 }
@@ -160,6 +159,7 @@ fn tugs(recording: &Recording, rates: (u32, f32), side: Side, anchor: Vec3) -> u
 }
 
 #[test]
+#[ignore = "needs FREERUN_REFERENCE_MOTION"]
 fn sword_play_tugs_at_most_twice_a_minute_and_everyday_motion_never() {
     let anchors =
         [(0.0, 1.0, 0.0), (0.0, 1.0, -1.0), (0.0, 0.2, -1.0), (1.0, 1.0, 0.0), (-1.0, 1.0, 0.0), (0.0, 1.0, 1.0)];
@@ -203,6 +203,7 @@ fn carrying_errors(recording: &Recording, rates: (u32, f32)) -> Vec<f32> {
 }
 
 #[test]
+#[ignore = "needs FREERUN_REFERENCE_MOTION"]
 fn a_light_prop_stays_in_real_hands() {
     for recording in Recording::all(&["swords", "everyday", "arm_circle"]) {
         // With a slower display the prop is ahead of the last pose, where the hand has got to since.
@@ -251,6 +252,7 @@ fn judge_gesture(state: State, wanted: &[&str], unwanted: &[&str], prepare: fn(&
 }
 
 #[test]
+#[ignore = "needs FREERUN_REFERENCE_MOTION"]
 fn nothing_but_jumping_jacks_is_an_arm_jump() {
     let others = [&NO_JOG[..], &["jog", "swords", "knee_raise"]].concat();
     judge_gesture(State::Airborne, &[], &others, |sim| {
@@ -260,6 +262,7 @@ fn nothing_but_jumping_jacks_is_an_arm_jump() {
 }
 
 #[test]
+#[ignore = "needs FREERUN_REFERENCE_MOTION"]
 fn a_squat_starts_a_slide_and_jogging_jumping_and_sword_play_do_not() {
     let upright = ["jog", "rest", "swords", "twist", "arm_circle", "knee_raise", "jumping_jacks"];
     judge_gesture(State::Slide, &["squat"], &upright, |sim| {
@@ -269,6 +272,7 @@ fn a_squat_starts_a_slide_and_jogging_jumping_and_sword_play_do_not() {
 }
 
 #[test]
+#[ignore = "needs FREERUN_REFERENCE_MOTION"]
 fn arms_that_are_held_out_glide_and_sword_play_and_everyday_motion_do_not() {
     judge_gesture(State::Glide, &["arm_circle"], &["swords", "everyday", "jog"], |sim| {
         sim.player.abilities.can_glide = true;

@@ -138,24 +138,28 @@ func test_an_imported_level_loads_on_a_thread() -> void:
 	assert_eq(all_of("FreerunRouteGraph", imported).size(), 1)
 
 
-func test_real_maps_build_whole() -> void:
+func test_a_map_of_everything_builds_whole() -> void:
+	assert_eq(_hull_count("res://tests/fixtures/map/everything.map"), 5)
+
+
+## Every brush of these two has a hull, but for the notes to Quake 3's bots.
+func test_reference_maps_build_whole() -> void:
 	var folder := OS.get_environment("FREERUN_REFERENCE_MAPS")
-	var maps := {"res://tests/fixtures/map/everything.map": 5}
-	if folder:
-		# Every brush of these two has a hull, but for the notes to Quake 3's bots.
-		var answers: Dictionary = JSON.parse_string(
-			FileAccess.get_file_as_string(folder + "/real/expected.json")
-		)
-		for file: String in ["defold_level.map", "q3_threetubes.map"]:
-			var path := folder + "/real/" + file
-			var brushes := Array(FileAccess.get_file_as_string(path).split("}"))
-			var hints := brushes.filter(func(brush): return "common/donotenter" in brush)
-			maps[path] = int(answers[file].brushes) - hints.size()
-	for path: String in maps:
-		var shapes := all_of("CollisionShape3D", add_child_autofree(builder.build(path)))
-		var hulls := shapes.filter(func(node): return node.shape is ConvexPolygonShape3D)
-		assert_eq(hulls.size(), maps[path], path)
-		for logged in get_errors():
-			logged.handled = (
-				logged.contains_text("missing ") or logged.contains_text("more problems")
-			)
+	if folder.is_empty():
+		pending("FREERUN_REFERENCE_MAPS is not set")
+		return
+	var answers: Dictionary = JSON.parse_string(
+		FileAccess.get_file_as_string(folder + "/real/expected.json")
+	)
+	for file: String in ["defold_level.map", "q3_threetubes.map"]:
+		var path := folder + "/real/" + file
+		var brushes := Array(FileAccess.get_file_as_string(path).split("}"))
+		var hints := brushes.filter(func(brush): return "common/donotenter" in brush)
+		assert_eq(_hull_count(path), int(answers[file].brushes) - hints.size(), path)
+
+
+func _hull_count(path: String) -> int:
+	var shapes := all_of("CollisionShape3D", add_child_autofree(builder.build(path)))
+	for logged in get_errors():
+		logged.handled = logged.contains_text("missing ") or logged.contains_text("more problems")
+	return shapes.filter(func(node): return node.shape is ConvexPolygonShape3D).size()

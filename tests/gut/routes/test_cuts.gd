@@ -81,17 +81,20 @@ func test_no_cut_reaches_through_a_wall():
 	assert_signal_not_emitted(crowd, "hit")
 
 
-## `FREERUN_REFERENCE_MOTION` may name a folder of recordings. Without it there are none to miss.
-func test_recorded_sword_play():
+## `FREERUN_REFERENCE_MOTION` may name a folder of recordings.
+func test_reference_sword_play():
 	var folder := OS.get_environment("FREERUN_REFERENCE_MOTION")
-	var files := Array(DirAccess.get_files_at(folder)) if folder else []
+	if folder.is_empty():
+		pending("FREERUN_REFERENCE_MOTION is not set")
+		return
+	var files := Array(DirAccess.get_files_at(folder))
 	var is_swords := func(file):
 		return (
 			file.ends_with(".labels")
 			and ",swords" in FileAccess.get_file_as_string(folder.path_join(file))
 		)
 	files = files.filter(is_swords)
-	assert_eq(files.is_empty(), folder.is_empty())
+	assert_false(files.is_empty())
 	for file in files:
 		var text := FileAccess.get_file_as_string(folder.path_join(file.get_basename() + ".csv"))
 		var rows := Array(text.split("\n", false)).map(func(line): return line.split_floats(","))

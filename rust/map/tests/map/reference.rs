@@ -7,12 +7,8 @@ use freerun_map::{Level, Options, Severity, read_file};
 use glam::DVec3;
 use serde_json::Value;
 
-fn folder(name: &str) -> Option<PathBuf> {
-    let root = std::env::var_os("FREERUN_REFERENCE_MAPS").filter(|root| !root.is_empty());
-    if root.is_none() {
-        eprintln!("skipped: FREERUN_REFERENCE_MAPS is not set");
-    }
-    Some(PathBuf::from(root?).join(name))
+fn folder(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("FREERUN_REFERENCE_MAPS").expect("FREERUN_REFERENCE_MAPS is not set")).join(name)
 }
 
 fn read(path: PathBuf) -> Level {
@@ -21,8 +17,9 @@ fn read(path: PathBuf) -> Level {
 }
 
 #[test]
+#[ignore = "needs FREERUN_REFERENCE_MAPS"]
 fn every_map_gives_its_answer() {
-    for folder in ["real", "variants"].into_iter().filter_map(folder) {
+    for folder in ["real", "variants"].map(folder) {
         let answers: Value = serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
         let answers = answers.as_object().unwrap();
         assert!(!answers.is_empty());
@@ -46,18 +43,16 @@ fn every_map_gives_its_answer() {
 }
 
 #[test]
+#[ignore = "needs FREERUN_REFERENCE_MAPS"]
 fn an_omitted_layer_is_not_built() {
-    let Some(folder) = folder("variants") else {
-        return;
-    };
+    let folder = folder("variants");
     assert_eq!(read(folder.join("omitted_layer.map")).entities[0].brushes.len(), 1);
 }
 
 #[test]
+#[ignore = "needs FREERUN_REFERENCE_MAPS"]
 fn faulty_brushes_give_a_warning_with_the_line() {
-    let Some(folder) = folder("faulty") else {
-        return;
-    };
+    let folder = folder("faulty");
     for (name, cause) in [("flat.map", "flat"), ("open.map", "open")] {
         let problems = read(folder.join(name)).problems;
         let [problem] = &problems[..] else { panic!("{name}: {problems:?}") };

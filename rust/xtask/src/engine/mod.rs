@@ -80,6 +80,11 @@ impl Engine {
         Ok(Self { program: std::path::absolute(program)?, version: version.to_owned() })
     }
 
+    /// The N of Godot 4.N.
+    pub fn minor(&self) -> u32 {
+        major_and_minor(&self.version).map_or(OLDEST.1, |(_, minor)| minor)
+    }
+
     /// Godot as its user would start it, with their own settings and devices.
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);

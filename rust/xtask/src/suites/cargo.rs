@@ -13,8 +13,20 @@ use super::summary::Outcome;
 /// A test ignored with a reason that starts like this is run by another suite, so it is not a skip.
 const OTHER_SUITE: &str = "cargo xtask test ";
 
+/// Each variable that names other people's data, and the test program whose ignored tests read it.
+const REFERENCES: [(&str, &str); 2] = [("FREERUN_REFERENCE_MAPS", "map"), ("FREERUN_REFERENCE_MOTION", "people")];
+
 pub fn workspace(run: &Run) -> Result<Outcome> {
-    outcome(test(run, &["--no-fail-fast"]))
+    let mut all = outcome(test(run, &["--no-fail-fast"]))?;
+    for (variable, program) in REFERENCES {
+        if let Some(folder) = crate::workspace::path_from_env(variable) {
+            let mut command = test(run, &["--test", program]);
+            command.arg("--ignored").env(variable, folder);
+            all.skips.retain(|skip| !skip.contains(variable));
+            all = all.and(outcome(command)?);
+        }
+    }
+    Ok(all)
 }
 
 /// `cargo test` with the run's filter. Further arguments go to the test programs.

@@ -64,11 +64,11 @@ struct Report {
 
 pub fn run(run: &Run) -> Result<Outcome> {
     let workspace = run.workspace;
-    if let Err(reason) = gut::install(workspace) {
+    let engine = run.engine()?;
+    if let Err(reason) = gut::install(workspace, engine) {
         return Ok(Outcome::skipped(format!("{reason:#}")));
     }
-    let engine = run.engine()?;
-    // An earlier suite may have imported the project before GUT was in it.
+    // The project may have been imported before GUT was in it.
     extension::import(workspace, engine)?;
 
     let filter = run.filter.unwrap_or("");

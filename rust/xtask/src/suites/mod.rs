@@ -58,13 +58,15 @@ const SUITES: &[Suite] = &[
     Suite { name: "ship", about: "Release builds of the last commit; only if named", on_request: true, run: ship::run },
 ];
 
+const REFERENCES: &str = "references";
+
 #[derive(clap::Args)]
 pub struct Options {
     /// Fail if anything is skipped
     #[arg(long)]
     strict: bool,
-    /// With --strict, a suite that may still be skipped as a whole
-    #[arg(long, value_name = "SUITE", requires = "strict", value_parser = suite_names(), hide_possible_values = true)]
+    /// With --strict, a suite that may still be skipped as a whole, or `references` for the tests of others' data
+    #[arg(long, value_name = "SUITE", requires = "strict", value_parser = skippable(), hide_possible_values = true)]
     allow_skip: Vec<String>,
     /// Run only this suite
     #[arg(value_parser = suite_names())]
@@ -75,6 +77,10 @@ pub struct Options {
 
 fn suite_names() -> PossibleValuesParser {
     PossibleValuesParser::new(SUITES.iter().map(|suite| PossibleValue::new(suite.name).help(suite.about)))
+}
+
+fn skippable() -> PossibleValuesParser {
+    PossibleValuesParser::new(SUITES.iter().map(|suite| suite.name).chain([REFERENCES]))
 }
 
 /// What the suites of one run share.
@@ -101,7 +107,12 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
             let start = Instant::now();
             let outcome = (suite.run)(&run).unwrap_or_else(|error| Outcome::failed(format!("{error:#}")));
             let is_excused = outcome.passed == 0 && options.allow_skip.iter().any(|name| name == suite.name);
-            let may_skip = !options.strict || is_excused;
+            let lacks_references = options.allow_skip.iter().any(|name| name == REFERENCES)
+                && outcome
+                    .skips
+                    .iter()
+                    .all(|skip| skip.contains("FREERUN_REFERENCE_") || skip.contains("::test_reference_"));
+            let may_skip = !options.strict || is_excused || lacks_references;
             summary.add(suite.name, outcome, may_skip, start.elapsed());
         }
     }

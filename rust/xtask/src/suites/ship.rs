@@ -42,7 +42,7 @@ pub fn run(run: &Run) -> Result<Outcome> {
     let mut outcome = cargo::outcome(tests)?;
 
     // GUT has to be there for the exports to be seen leaving it out.
-    if let Err(reason) = gut::install(&clone) {
+    if let Err(reason) = gut::install(&clone, run.engine()?) {
         outcome.skips.push(format!("leaving GUT out of exports: {reason:#}"));
     }
     workspace::run(clone.cargo().args(["xtask", "build", "--release"]).env("GODOT", &runtime.godot))?;
