@@ -49,6 +49,9 @@ macro_rules! define_abilities {
         }
 
         impl Abilities {
+            /// Of every switch.
+            pub const NAMES: &[&str] = &[$(stringify!($name),)+];
+
             /// The switch of this name.
             pub fn switch(&mut self, name: &str) -> Option<&mut bool> {
                 match name {

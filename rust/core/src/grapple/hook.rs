@@ -16,7 +16,6 @@ const RETURN_SPEED: f32 = 1.5;
 
 /// Where a hook is in its round trip.
 #[derive(Clone, Debug, Default)]
-#[expect(clippy::large_enum_variant, reason = "a boxed rope would allocate in the middle of a tick")]
 pub enum Phase {
     /// In the launcher.
     #[default]
@@ -24,7 +23,7 @@ pub enum Phase {
     /// On its way out.
     Flying(Flight),
     /// Holding.
-    Attached(Rope),
+    Attached(Box<Rope>),
     /// On its way back, at this point.
     Returning(Vec3),
 }
@@ -48,11 +47,37 @@ pub struct Grapple {
     pub enabled: bool,
     side: Side,
     aim: Aim,
+    spare: Spare,
+}
+
+/// Memory for the next rope, so that attaching allocates nothing. A rope is most of a player's size, so a copy of the
+/// player goes without until it needs one.
+#[derive(Debug, Default)]
+struct Spare(Option<Box<Rope>>);
+
+impl Clone for Spare {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
+impl Spare {
+    fn fill(&mut self, rope: Rope) -> Box<Rope> {
+        let Some(mut memory) = self.0.take() else { return Box::new(rope) };
+        *memory = rope;
+        memory
+    }
 }
 
 impl Grapple {
     pub(crate) fn new(side: Side) -> Self {
-        Self { phase: Phase::Stowed, enabled: true, side, aim: Aim::default() }
+        Self { phase: Phase::Stowed, enabled: true, side, aim: Aim::default(), spare: Spare::default() }
+    }
+
+    /// Allocates now what the first rope would in the middle of a tick.
+    pub(crate) fn reserve(&mut self) {
+        let (anchor, point) = (Anchor::at(BodyId::FIXED, Pose::IDENTITY, Vec3::Y), Vec3::Y);
+        self.spare.0 = Some(Box::new(Rope::new(Tie { anchor, point, feet: Vec3::ZERO, hand: Vec3::ZERO })));
     }
 
     /// The rope, while the hook holds.
@@ -89,16 +114,17 @@ impl Grapple {
     /// Ties a rope, just taut, between those ends.
     pub(crate) fn attach(&mut self, tie: Tie, out: &mut Output) {
         self.release(out);
-        self.phase = Phase::Attached(Rope::new(tie));
+        self.phase = Phase::Attached(self.spare.fill(Rope::new(tie)));
         out.tell(Event::HookAttached { side: self.side, point: tie.point, body: tie.anchor.body });
         out.buzz(self.side, 0.7, 0.06);
     }
 
     pub(crate) fn release(&mut self, out: &mut Output) {
-        if self.rope().is_some() {
+        let next = self.hook().map_or(Phase::Stowed, Phase::Returning);
+        if let Phase::Attached(rope) = std::mem::replace(&mut self.phase, next) {
+            self.spare.0 = Some(rope);
             out.tell(Event::RopeReleased { side: self.side });
         }
-        self.phase = self.hook().map_or(Phase::Stowed, Phase::Returning);
     }
 
     pub(crate) fn stow(&mut self, out: &mut Output) {

@@ -120,6 +120,7 @@ impl Player {
     pub fn new(yaw: f32) -> Self {
         let (controls, tuning, mut character) = (Controls::default(), Tuning::default(), Character::default());
         character.rig.yaw = yaw;
+        character.grapples.iter_mut().for_each(Grapple::reserve);
         let inputs = Inputs {
             physique: Physique::of(&tuning, controls.world_scale, controls.eye_level(), character.frame.up()),
             controls,
