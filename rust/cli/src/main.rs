@@ -1,6 +1,9 @@
 //! The `freerun` command.
 
 mod check;
+mod level;
+mod picture;
+mod reach;
 mod replay;
 mod report;
 mod routes;
@@ -17,13 +20,20 @@ use clap::Parser;
 #[command(name = "freerun", version)]
 enum Command {
     Check(check::Args),
+    Reach(reach::Args),
     Replay(replay::Args),
     Trenchbroom(trenchbroom::Args),
 }
 
+/// A mistake in the arguments that shows only once files have been read.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check(args) => check::run(&args),
+        Command::Reach(args) => reach::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Trenchbroom(args) => trenchbroom::run(&args),
     };
@@ -32,6 +42,6 @@ fn main() -> ExitCode {
         if cause != Some(ErrorKind::BrokenPipe) {
             eprintln!("error: {error:#}");
         }
-        ExitCode::FAILURE
+        if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
     })
 }

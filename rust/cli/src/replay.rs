@@ -4,20 +4,26 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
+use freerun_core::input::InputFrame;
 use freerun_core::moves::State;
 use freerun_core::output::Event;
+use freerun_core::player::Player;
 use freerun_core::replay::{Playback, Replay};
-use freerun_map::{Level, Options, Space, read_file};
+use freerun_core::tick::Motion;
+use freerun_map::Level;
+use freerun_reach::{Runner, Stage};
 use freerun_sim::Simulation;
 use freerun_sim::scene::Scene;
 use glam::Vec3;
 use serde::Serialize;
 
+use crate::level::LevelArgs;
+
 /// Plays a recording in a level, and prints what the player did
 ///
 /// It runs on Rapier, so it only approximates a recording made in Godot. Platforms stand still, and there are no
-/// props, triggers or enemies.
+/// props, triggers or enemies. One from `freerun reach` is played just as it was found, with its platforms moving.
 #[derive(clap::Args)]
 pub struct Args {
     /// A file written by FreerunPlayer.start_recording
@@ -27,9 +33,8 @@ pub struct Args {
     /// Print one JSON object with the events and the end state
     #[arg(long)]
     json: bool,
-    /// Map units in a metre
-    #[arg(long, value_name = "UNITS", default_value_t = Space::default().units_per_metre, value_parser = crate::check::scale)]
-    units_per_metre: f64,
+    #[command(flatten)]
+    options: LevelArgs,
 }
 
 #[derive(Serialize)]
@@ -47,12 +52,10 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     for warning in &replay.warnings {
         eprintln!("warning: {}: {warning}", args.recording.display());
     }
-    let options = Options { space: Space { units_per_metre: args.units_per_metre }, ..Options::default() };
-    let level = read_file(&args.level)
-        .and_then(|bytes| Level::read(&bytes, &options))
-        .map_err(|problem| anyhow!("{}:{}: {}", args.level.display(), problem.line, problem.message))?;
+    let level = args.options.read(&args.level)?;
 
-    let (events, end) = play(replay, Scene::of(&level));
+    let (events, end) =
+        if replay.header.engine == freerun_reach::ENGINE { play_found(&replay, &level) } else { play(replay, &level) };
     let mut out = stdout().lock();
     if args.json {
         writeln!(out, "{:#}", serde_json::json!({ "events": events, "end": end }))?;
@@ -64,19 +67,26 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn play(replay: Replay, scene: Scene) -> (Vec<Moment>, Moment) {
-    let first = replay.ticks.first().map(|tick| tick.input).unwrap_or_default();
-    let mut simulation = Simulation::replaying(scene, &replay.header, &first);
+impl Moment {
+    /// The end, so far.
+    fn new(seconds: f32, player: &Player, Motion { position, velocity }: Motion) -> Self {
+        Self { seconds, event: "end".into(), state: player.state(), position, velocity }
+    }
+
+    fn of(&self, event: Event) -> Option<Self> {
+        Some(Self { event: describe(event)?, ..*self })
+    }
+}
+
+fn first_input(replay: &Replay) -> InputFrame {
+    replay.ticks.first().map(|tick| tick.input).unwrap_or_default()
+}
+
+fn play(replay: Replay, level: &Level) -> (Vec<Moment>, Moment) {
+    let mut simulation = Simulation::replaying(Scene::of(level), &replay.header, &first_input(&replay));
     let (mut playback, mut events, mut ticks) = (Playback::new(replay), Vec::new(), 0);
-    let moment = |simulation: &Simulation, ticks: u32, event| {
-        let (motion, state) = (simulation.motion(), simulation.player.state());
-        Moment {
-            seconds: ticks as f32 * simulation.dt,
-            event,
-            state,
-            position: motion.position,
-            velocity: motion.velocity,
-        }
+    let now = |simulation: &Simulation, ticks: u32| {
+        Moment::new(ticks as f32 * simulation.dt, &simulation.player, simulation.motion())
     };
     while let Some(input) = playback.advance() {
         (simulation.tuning, simulation.settings) = (playback.tuning, playback.settings);
@@ -84,10 +94,23 @@ fn play(replay: Replay, scene: Scene) -> (Vec<Moment>, Moment) {
         simulation.tick(&input);
         ticks += 1;
         while let Some(event) = simulation.player.next_event() {
-            events.extend(describe(event).map(|event| moment(&simulation, ticks, event)));
+            events.extend(now(&simulation, ticks).of(event));
         }
     }
-    (events, moment(&simulation, ticks, "end".into()))
+    (events, now(&simulation, ticks))
+}
+
+fn play_found(replay: &Replay, level: &Level) -> (Vec<Moment>, Moment) {
+    let stage = Stage::new(level);
+    let (mut runner, mut events) = (Runner::new(&stage, &replay.header, &first_input(replay)), Vec::new());
+    let now = |runner: &Runner| {
+        Moment::new(runner.ticks as f32 / replay.header.tick_rate as f32, &runner.player, runner.body)
+    };
+    for tick in &replay.ticks {
+        runner.tick(&tick.input);
+        events.extend(runner.events.iter().filter_map(|&event| now(&runner).of(event)));
+    }
+    (events, now(&runner))
 }
 
 fn describe(event: Event) -> Option<String> {

@@ -74,6 +74,6 @@ fn render(renderer: &Renderer, problem: &Problem, path: &str, line: Option<&str>
     renderer.render(&[group.element(snippet)])
 }
 
-fn counted(count: usize, one: &str, many: &str) -> String {
+pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }

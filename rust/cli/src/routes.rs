@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use freerun_map::{Level, Problem};
 use freerun_routes::{Clearance, level_problems};
 use freerun_sim::level::LevelWorld;
@@ -47,9 +47,7 @@ pub fn check(args: &RouteArgs, path: &Path, level: &Level, world: &LevelWorld) -
     };
     let network = freerun_sim::routes::bake(level, world, &clearance);
     if let Some(file) = &args.svg {
-        let is_map = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
-        let is_level = file.canonicalize().ok() == path.canonicalize().ok();
-        ensure!(!is_map && !is_level, "--svg would write a picture over the map {}", file.display());
+        crate::picture::check_path(file, path)?;
         let picture = svg::draw(level, &network, clearance.height);
         std::fs::write(file, picture).with_context(|| format!("could not write {}", file.display()))?;
     }

@@ -5,16 +5,11 @@ use glam::Vec3;
 use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::*;
 
-/// Each solid brush as a convex hull and each solid patch as a triangle mesh, placed in the level.
+/// Each of an entity's brushes as a convex hull and each patch as a triangle mesh, placed in the level.
 ///
-/// With each comes its entity, whose `climbable`, `hookable` and `runnable` flags mark the surface.
-/// A collider's `user_data` is its line in the map. Platforms stand where they start.
-pub fn colliders(level: &Level) -> impl Iterator<Item = (&Entity, ColliderBuilder)> {
-    level.solids().flat_map(|entity| {
-        let hulls = entity.brushes.iter().filter_map(hull);
-        let meshes = entity.patches.iter().filter_map(mesh);
-        hulls.chain(meshes).map(move |collider| (entity, collider))
-    })
+/// A collider's `user_data` is its line in the map.
+pub fn colliders_of(entity: &Entity) -> impl Iterator<Item = ColliderBuilder> {
+    entity.brushes.iter().filter_map(hull).chain(entity.patches.iter().filter_map(mesh))
 }
 
 fn hull(brush: &Brush) -> Option<ColliderBuilder> {
@@ -43,7 +38,7 @@ pub struct LevelWorld {
 impl LevelWorld {
     pub fn new(level: &Level) -> Self {
         let mut physics = PhysicsWorld::new();
-        for (_, collider) in colliders(level) {
+        for collider in level.solids().flat_map(colliders_of) {
             let collider = collider.build();
             let bounds = collider.compute_aabb();
             let handle = physics.colliders.insert(collider);

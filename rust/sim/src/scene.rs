@@ -8,7 +8,7 @@ use freerun_core::lines::Line;
 use freerun_core::math::Pose;
 use freerun_core::volumes::{LooseProp, Volume};
 use freerun_core::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
-use freerun_map::Level;
+use freerun_map::{Entity, Level};
 use glam::{Mat3, Vec3};
 use rapier3d::parry::query::{self, ShapeCastOptions};
 use rapier3d::parry::shape::ConvexPolyhedron;
@@ -17,7 +17,7 @@ use rapier3d::prelude::{
     RigidBodyHandle, Segment,
 };
 
-use crate::level::colliders;
+use crate::level::colliders_of;
 
 /// The collision groups of the player's body and hands. Each meets only the world's, and a body that leaves one out
 /// of its filter is an exception for it.
@@ -55,6 +55,23 @@ impl Default for Surfaces {
     }
 }
 
+impl Surfaces {
+    /// As an entity's keys mark them.
+    pub fn of(entity: &Entity) -> Self {
+        let flags = [("runnable", true), ("hookable", true), ("climbable", false)];
+        let [wall_run, hook, climb] = flags.map(|(flag, default)| entity.flag(flag).unwrap_or(default));
+        Self { wall_run, hook, climb, ..Self::default() }
+    }
+
+    pub fn allows(&self, action: Surface) -> bool {
+        match action {
+            Surface::WallRun => self.wall_run,
+            Surface::Hook => self.hook,
+            Surface::Climb => self.climb,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Scene {
     pub physics: PhysicsWorld,
@@ -72,14 +89,22 @@ pub struct Scene {
 impl Scene {
     /// A level's solids. Platforms stand where they start.
     pub fn of(level: &Level) -> Self {
+        Self::with_solids(level, level.solids())
+    }
+
+    /// A level's volumes and lines, with only these of its solids.
+    pub fn with_solids<'a>(level: &Level, solids: impl Iterator<Item = &'a Entity>) -> Self {
         let mut scene = Self { volumes: crate::volumes::of(level), ..Self::default() };
-        for (entity, collider) in colliders(level) {
-            let flags = [("runnable", true), ("hookable", true), ("climbable", false)];
-            let [wall_run, hook, climb] = flags.map(|(flag, default)| entity.flag(flag).unwrap_or(default));
-            scene.add(RigidBodyBuilder::fixed(), [collider], Surfaces { wall_run, hook, climb, ..Surfaces::default() });
-        }
+        solids.for_each(|entity| scene.add_solid(entity));
         scene.add_lines_of(level);
         scene
+    }
+
+    /// Adds an entity's brushes and patches, each as a fixed body.
+    pub fn add_solid(&mut self, entity: &Entity) {
+        for collider in colliders_of(entity) {
+            self.add(RigidBodyBuilder::fixed(), [collider], Surfaces::of(entity));
+        }
     }
 
     /// Queries find the body at once.
@@ -250,11 +275,7 @@ impl World for Scene {
     }
 
     fn allows(&self, id: BodyId, action: Surface) -> bool {
-        self.surfaces(id).is_some_and(|surfaces| match action {
-            Surface::WallRun => surfaces.wall_run,
-            Surface::Hook => surfaces.hook,
-            Surface::Climb => surfaces.climb,
-        })
+        self.surfaces(id).is_some_and(|surfaces| surfaces.allows(action))
     }
 
     fn lines(&self) -> &[Line] {

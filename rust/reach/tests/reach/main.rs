@@ -1,0 +1,5 @@
+//! The search, on small maps whose answers are known. Every budget is in ticks, so the results repeat.
+
+mod findings;
+mod maps;
+mod ranges;
