@@ -19,6 +19,7 @@ mod mechanisms;
 mod menu;
 mod panel;
 pub mod player;
+mod reach;
 mod routes;
 mod settings;
 mod setup;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::base_material_3d::{CullMode, Flags, ShadingMode, Transparency};
 use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::{ArrayMesh, EditorNode3DGizmo, StandardMaterial3D};
+use godot::classes::{ArrayMesh, EditorNode3DGizmo, MeshInstance3D, StandardMaterial3D};
 use godot::obj::IndexEnum;
 use godot::prelude::*;
 
@@ -70,6 +70,24 @@ impl Sketch {
     }
 
     pub fn show(&self, gizmo: &mut Gd<EditorNode3DGizmo>, from_world: Transform3D, inks: &Inks) {
+        let mesh = self.mesh();
+        for ink in &inks.0 {
+            gizmo.add_mesh_ex(&mesh).material(ink).transform(from_world).done();
+        }
+    }
+
+    /// Shows it as children of `parent`, in that node's space.
+    pub fn add_to(&self, parent: &mut Gd<Node3D>, inks: &Inks) {
+        let mesh = self.mesh();
+        for ink in &inks.0 {
+            let mut instance = MeshInstance3D::new_alloc();
+            instance.set_mesh(&mesh);
+            instance.set_material_override(ink);
+            parent.add_child(&instance);
+        }
+    }
+
+    fn mesh(&self) -> Gd<ArrayMesh> {
         let mut mesh = ArrayMesh::new_gd();
         for (primitive, vertices) in [(PrimitiveType::TRIANGLES, &self.triangles), (PrimitiveType::LINES, &self.lines)]
         {
@@ -84,8 +102,6 @@ impl Sketch {
             arrays.set(ArrayType::COLOR.to_index(), &colors.to_variant());
             mesh.add_surface_from_arrays(primitive, &arrays);
         }
-        for ink in &inks.0 {
-            gizmo.add_mesh_ex(&mesh).material(ink).transform(from_world).done();
-        }
+        mesh
     }
 }
