@@ -8,6 +8,7 @@ mod editor;
 mod gut;
 mod move_in;
 mod openxr;
+mod reach;
 mod released;
 mod ship;
 mod soak;
@@ -51,6 +52,13 @@ const SUITES: &[Suite] = &[
     Suite { name: "help", about: "Help, warnings and the menu in the editor", on_request: true, run: designer::help },
     Suite { name: "reload", about: "Five new libraries in an open editor", on_request: true, run: designer::reload },
     Suite { name: "autopilot", about: "The demo, won by controller input", on_request: false, run: autopilot::run },
+    Suite {
+        name: "reach",
+        about: "Found replays in Godot, and the editor's button",
+        on_request: false,
+        run: reach::run,
+    },
+    Suite { name: "reach-demo", about: "The demo's found replays in Godot", on_request: true, run: reach::demo },
     Suite { name: "released", about: "The first release's demo on this addon", on_request: true, run: released::run },
     Suite { name: "openxr", about: "The demo and the package in a real session", on_request: false, run: openxr::run },
     Suite { name: "xr-tools", about: "XR Tools' demo scenes on our rig", on_request: false, run: xr_tools::run },
