@@ -16,6 +16,8 @@ fn caveat(entity: &Entity, level: &Level) -> Option<&'static str> {
     entity.bounds()?;
     match entity.kind {
         kind if kind.is_movable() => Some("fixed where they are drawn, and never pushed, opened or carried"),
+        // The map reader gathers sky brushes into this class, and they are fixed in a game too.
+        Kind::Unknown if entity.class() == "func_sky" => None,
         Kind::Unknown => Some("solid and fixed, whatever a script or a scene of yours does with them"),
         Kind::UnknownTrigger => Some("without any effect"),
         Kind::Platform if entity.flag("autostart") != Some(true) && !is_fired_by([Kind::Trigger, Kind::Checkpoint]) => {

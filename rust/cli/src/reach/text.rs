@@ -96,6 +96,6 @@ fn effort(report: &Report) -> String {
     let search = report.search;
     let places = counted(search.places, "place", "places");
     let extent = if search.explored { "all explored" } else { "not all explored (--time searches for longer)" };
-    let cut = if search.timed_out { ", until the time ran out" } else { "" };
+    let cut = if search.timed_out { ", limited by the clock" } else { "" };
     format!("Seed {}: {} ticks in {:.1} s{cut}; {places}, {extent}", search.seed, search.ticks, search.seconds)
 }
