@@ -89,7 +89,9 @@ func _build(map: String) -> Node:
 	var builder := FreerunMapBuilder.new()
 	builder.settings = FreerunMapSettings.new()
 	builder.settings.texture_folders = [MATERIALS]
+	Engine.print_error_messages = false
 	var level := builder.build(map)
+	Engine.print_error_messages = true
 	root.add_child(level)
 	return level
 
@@ -101,7 +103,7 @@ func _build_with_peer(map: String) -> Node:
 	level.map_settings.save_generated_materials = false
 	level.global_map_file = map
 	root.add_child(level)
-	# It logs hundreds of errors for Quake's classes, which must not count against it.
+	# It logs hundreds of errors for Quake's classes, so neither build's log is counted.
 	Engine.print_error_messages = false
 	level.build()
 	Engine.print_error_messages = true

@@ -1,6 +1,7 @@
 //! A brush's planes to a closed convex solid.
 
 use std::ops::Range;
+use std::sync::mpsc;
 
 use glam::DVec3;
 
@@ -65,24 +66,32 @@ pub(crate) struct Built {
     pub problems: Vec<Problem>,
 }
 
-/// In order, and the same on any number of threads.
-pub(crate) fn build_all(sources: &[&SourceBrush], space: Space, threads: usize) -> Vec<Built> {
-    /// Fewer are done before a thread has started.
-    const LEAST_SHARE: usize = 256;
-    let build = |share: &[&SourceBrush]| {
-        let mut builder = BrushBuilder::default();
-        share.iter().map(|source| builder.build(source, space)).collect::<Vec<_>>()
-    };
-    let mut shares = sources.chunks(sources.len().div_ceil(threads.max(1)).max(LEAST_SHARE));
-    let first = shares.next().unwrap_or_default();
-    std::thread::scope(|scope| {
-        let others: Vec<_> = shares.map(|share| scope.spawn(|| build(share))).collect();
-        let mut all = build(first);
-        for other in others {
-            all.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        all
-    })
+/// Builds, in order, each brush that `read` hands over: as it comes, or meanwhile on a second thread.
+pub(crate) fn build_while<T>(
+    space: Space,
+    uses_thread: bool,
+    read: impl FnOnce(&mut dyn FnMut(SourceBrush)) -> T,
+) -> (T, Vec<Built>) {
+    const BATCH: usize = 64;
+    let (mut builder, mut built) = (BrushBuilder::default(), Vec::new());
+    let mut build = |source: SourceBrush| built.push(builder.build(&source, space));
+    if !uses_thread {
+        return (read(&mut build), built);
+    }
+    let result = std::thread::scope(|scope| {
+        let (sender, batches) = mpsc::channel::<Vec<SourceBrush>>();
+        scope.spawn(|| batches.into_iter().flatten().for_each(build));
+        let mut batch = Vec::with_capacity(BATCH);
+        let result = read(&mut |source| {
+            batch.push(source);
+            if batch.len() == BATCH {
+                _ = sender.send(std::mem::replace(&mut batch, Vec::with_capacity(BATCH)));
+            }
+        });
+        _ = sender.send(batch);
+        result
+    });
+    (result, built)
 }
 
 #[derive(Default)]

@@ -18,15 +18,15 @@ pub struct Options {
     pub tools: Vec<(String, Option<Tool>)>,
     /// By name in lower case.
     pub own_classes: HashMap<String, OwnClass>,
-    /// How many threads may build brushes.
-    pub threads: usize,
+    /// Brushes are built on a second thread while the text is read.
+    pub uses_thread: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let tools = [("clip", Tool::Clip), ("skip", Tool::Skip), ("origin", Tool::Origin)];
         let tools = tools.map(|(name, tool)| (name.into(), Some(tool))).to_vec();
-        Self { space: Space::default(), tools, own_classes: HashMap::new(), threads: 1 }
+        Self { space: Space::default(), tools, own_classes: HashMap::new(), uses_thread: false }
     }
 }
 
@@ -69,7 +69,11 @@ impl Level {
     /// Fails only for a file that is cut short, foreign or past a limit. Lesser faults are in `problems`.
     pub fn read(bytes: &[u8], options: &Options) -> Result<Self, Problem> {
         limits::check_file_size(bytes.len() as u64)?;
-        let mut document = read::parse(&read::decode(bytes))?;
+        let text = read::decode(bytes);
+        let (document, brushes) =
+            brush::build_while(options.space, options.uses_thread, |take| read::parse(&text, take));
+        let (mut document, brushes) = (document?, brushes.into_iter());
+        drop(text);
         let omitted = layers::omitted(&document.entities)?;
         for texture in &mut document.textures {
             texture.tool = Tool::of(&texture.name, &options.tools);
@@ -85,8 +89,6 @@ impl Level {
             by_name: HashMap::new(),
         };
         let segments = level.patch_segments(&document.entities, &omitted);
-        let sources: Vec<_> = document.entities.iter().flat_map(|entity| &entity.brushes).collect();
-        let brushes = brush::build_all(&sources, options.space, options.threads).into_iter();
         let mut reading = Reading { options, segments, brushes, sorter: Sorter::default() };
         for (source, omitted) in document.entities.into_iter().zip(omitted) {
             level.add(source, omitted, &mut reading);
@@ -150,19 +152,19 @@ impl Level {
 
     fn add(&mut self, source: SourceEntity, omitted: bool, reading: &mut Reading) {
         self.stats.entities += 1;
-        self.stats.brushes += source.brushes.len();
+        self.stats.brushes += source.brushes;
         self.stats.patches += source.patches.len();
         let own = reading.options.own_classes.get(&source.keys.class().to_lowercase());
         let mut entity = Entity::new(source.line, source.keys, self.space, own);
         entity.ordinal = self.stats.entities - 1;
         let is_lamp_by_name = entity.definition().is_some() && classes::find(entity.class()).is_none();
-        if is_lamp_by_name && !(source.brushes.is_empty() && source.patches.is_empty()) {
+        if is_lamp_by_name && !(source.brushes == 0 && source.patches.is_empty()) {
             // Such as a `light_switch`.
             entity.treat_as("");
         }
         let earlier_problems = self.problems.len();
         let mut origin_brush = None;
-        for Built { brush, volume, bounds, problems } in reading.brushes.by_ref().take(source.brushes.len()) {
+        for Built { brush, volume, bounds, problems } in reading.brushes.by_ref().take(source.brushes) {
             self.stats.volume += volume;
             self.stats.bounds = self.stats.bounds.into_iter().chain(bounds).reduce(Bounds::union);
             self.problems.extend(problems);

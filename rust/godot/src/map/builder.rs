@@ -77,7 +77,7 @@ impl FreerunMapBuilder {
         let spread = |recipe: Recipe| Recipe {
             cutting: recipe.cutting.for_background(),
             // The game needs the other cores.
-            options: Options { threads: 1, ..recipe.options },
+            options: Options { uses_thread: false, ..recipe.options },
             progress: progress.clone(),
             parent,
             ..recipe

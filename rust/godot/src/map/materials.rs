@@ -1,21 +1,22 @@
 //! A texture name finds a material, else an image, else a picture in a WAD, else a placeholder.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use freerun_map::mesh::Look;
 use freerun_map::wad::Picture;
-use freerun_map::{Level, Problem, Texture, Tool};
+use freerun_map::{Level, Problem, Texture, TextureId, Tool};
 use freerun_routes::Pacer;
 use glam::DVec2;
 use godot::classes::base_material_3d::{BlendMode, TextureFilter, TextureParam, Transparency};
 use godot::classes::file_access::ModeFlags;
 use godot::classes::image::{AlphaMode, Format};
 use godot::classes::{
-    BaseMaterial3D, ClassDb, FileAccess, Image, ImageTexture, Material, ResourceLoader, StandardMaterial3D, Texture2D,
+    BaseMaterial3D, ClassDb, FileAccess, Image, ImageTexture, Material, RenderingServer, ResourceLoader,
+    StandardMaterial3D, Texture2D,
 };
 use godot::prelude::*;
 
+use super::plan::Outline;
 use super::texture_folders::{TextureFolders, is_in_project};
 use super::wads::Wads;
 use crate::background;
@@ -47,23 +48,19 @@ pub struct NamedMaterial {
 }
 
 impl Materials {
-    pub async fn find(
-        level: &Arc<Level>,
-        settings: MaterialSettings,
-        pacer: &Pacer,
-        problems: &mut Vec<Problem>,
-    ) -> Self {
-        let (level, MaterialSettings { folders, base, maps }) = (level.clone(), settings);
+    pub async fn find(outline: &mut Outline, settings: MaterialSettings, pacer: &Pacer) -> Self {
+        let (level, textures) = (outline.level.clone(), std::mem::take(&mut outline.textures));
+        let MaterialSettings { folders, base, maps } = settings;
         let find = async move |base: Variant, is_cancelled: &AtomicBool, pacer: &Pacer| {
             let base = base.try_to().ok();
             let mut finder = Finder { level: &level, folders, base, maps, wads: None, problems: Vec::new() };
-            let (looks, materials) = finder.find_all(is_cancelled, pacer).await;
+            let (looks, materials) = finder.find_all(textures, is_cancelled, pacer).await;
             let objects: VarArray = materials.iter().map(|named| named.material.to_variant()).collect();
             let labels: Vec<_> = materials.into_iter().map(|named| (named.name, named.is_opaque)).collect();
             ((looks, labels, finder.problems), objects)
         };
         let ((looks, labels, found), objects) = background::with_resources(pacer, base.to_variant(), find).await;
-        problems.extend(found);
+        outline.problems.extend(found);
         let named =
             |((name, is_opaque), material): (_, Variant)| NamedMaterial { name, material: material.to(), is_opaque };
         Self { looks, materials: labels.into_iter().zip(objects.iter_shared()).map(named).collect() }
@@ -83,7 +80,12 @@ struct Finder<'a> {
 type Found = (Gd<Texture2D>, Option<bool>);
 
 impl Finder<'_> {
-    async fn find_all(&mut self, is_cancelled: &AtomicBool, pacer: &Pacer) -> (Vec<Look>, Vec<NamedMaterial>) {
+    async fn find_all(
+        &mut self,
+        textures: Vec<TextureId>,
+        is_cancelled: &AtomicBool,
+        pacer: &Pacer,
+    ) -> (Vec<Look>, Vec<NamedMaterial>) {
         let named = |name: &str, material: Gd<Material>, is_opaque| {
             // This makes its shader now, on this thread.
             material.get_rid();
@@ -93,7 +95,7 @@ impl Finder<'_> {
         let mut looks = vec![Look { material: PLACEHOLDER, ..Look::default() }; level.textures.len()];
         let mut materials = vec![named("missing", placeholder(), true), named("untextured", self.untextured(), true)];
         let mut missing = Vec::new();
-        for id in level.drawn_textures().into_iter().take_while(|_| !is_cancelled.load(Ordering::Relaxed)) {
+        for id in textures.into_iter().take_while(|_| !is_cancelled.load(Ordering::Relaxed)) {
             pacer.pause().await;
             let texture = &level.textures[id];
             if texture.is_none() {
@@ -165,8 +167,7 @@ impl Finder<'_> {
         let mut material = (image.is_some() || !maps.is_empty()).then(|| self.plain())?;
         if let (Some((image, has_holes)), Ok(mut standard)) = (image, material.clone().try_cast::<BaseMaterial3D>()) {
             standard.set_texture(TextureParam::ALBEDO, image);
-            let look = || image.get_image().is_some_and(|pixels| pixels.detect_alpha() != AlphaMode::NONE);
-            if standard.get_transparency() == Transparency::DISABLED && has_holes.unwrap_or_else(look) {
+            if standard.get_transparency() == Transparency::DISABLED && has_holes.unwrap_or_else(|| has_alpha(image)) {
                 standard.set_transparency(Transparency::ALPHA_SCISSOR);
             }
         }
@@ -198,6 +199,14 @@ impl Finder<'_> {
         }
         material
     }
+}
+
+/// Reading pixels back from the GPU stalls the main thread, so the texture's format is asked first.
+fn has_alpha(image: &Gd<Texture2D>) -> bool {
+    const OPAQUE: [Format; 7] =
+        [Format::L8, Format::R8, Format::RG8, Format::RGB8, Format::DXT1, Format::ETC, Format::ETC2_RGB8];
+    let format = RenderingServer::singleton().texture_get_format(image.get_rid());
+    !OPAQUE.contains(&format) && image.get_image().is_some_and(|pixels| pixels.detect_alpha() != AlphaMode::NONE)
 }
 
 fn albedo(material: &Gd<Material>) -> Option<Found> {

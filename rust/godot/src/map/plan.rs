@@ -6,7 +6,7 @@ use freerun_map::classes::Kind;
 use freerun_map::collision::{Body, Piece};
 use freerun_map::mesh::Look;
 use freerun_map::naming::{Naming, NodeName};
-use freerun_map::{Entity, Level, Options, Problem, limits};
+use freerun_map::{Entity, Level, Options, Problem, TextureId, limits};
 use glam::DVec3;
 use godot::classes::FileAccess;
 use godot::classes::file_access::ModeFlags;
@@ -19,6 +19,8 @@ pub struct Outline {
     pub level: Arc<Level>,
     /// The level's own.
     pub problems: Vec<Problem>,
+    /// Those that need a material.
+    pub textures: Vec<TextureId>,
     /// By entity.
     pub names: Vec<NodeName>,
     pub sharers: Arc<[bool]>,
@@ -32,6 +34,7 @@ impl Outline {
         let all = || [(0..level.entities.len()).collect(), Vec::new()];
         Ok(Self {
             order: if enters_in_pieces { level.entering_order() } else { all() },
+            textures: level.drawn_textures().into_iter().collect(),
             names: naming.names(&level),
             sharers: level.sharers().into(),
             problems: std::mem::take(&mut level.problems),
@@ -50,10 +53,8 @@ fn read_file(path: &str) -> Result<PackedByteArray, Problem> {
     Ok(file.get_buffer(length as i64))
 }
 
-/// By entity.
-pub fn meshes(level: &Level, looks: &[Look], cutting: Cutting) -> Vec<Vec<Mesh>> {
-    let meshes = |entity| Mesh::from_chunks(level.chunks(entity, looks, cutting.cell_size), cutting.surface_vertices);
-    level.entities.iter().map(meshes).collect()
+pub fn meshes(level: &Level, entity: &Entity, looks: &[Look], cutting: Cutting) -> Vec<Mesh> {
+    Mesh::from_chunks(level.chunks(entity, looks, cutting.cell_size), cutting.surface_vertices)
 }
 
 pub struct Collision {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use freerun_map::classes::Kind;
 use freerun_map::collision::{Body, Piece};
 use freerun_map::naming::valid_node_name;
-use freerun_map::{Level, Problem};
+use freerun_map::{Entity, Level, Problem};
 use freerun_routes::Pacer;
 use glam::DVec3;
 use godot::classes::{CollisionObject3D, ProjectSettings};
@@ -53,11 +53,14 @@ pub async fn build(recipe: Recipe, pacer: &Pacer) -> Result<(Loose<Node3D>, Vec<
     let mut outline = pacer.offload(true, move || Outline::read(&file, &options, &naming, is_live)).await?;
 
     progress.begin(0.15, 1);
-    let materials = Materials::find(&outline.level, materials, pacer, &mut outline.problems).await;
+    let materials = Materials::find(&mut outline, materials, pacer).await;
     let (level, sharers, looks) = (outline.level.clone(), outline.sharers.clone(), materials.looks.clone());
-    let triangles = classes.wanting_triangles();
+    let (triangles, is_spread) = (classes.wanting_triangles(), pacer.is_spreading());
+    let world_inputs = (level.clone(), looks.clone());
     let planning = pacer.start(move || {
-        let meshes = plan::meshes(&level, &looks, cutting);
+        let is_early = |entity: &Entity| is_spread || entity.kind != Kind::World;
+        let of = |entity| if is_early(entity) { plan::meshes(&level, entity, &looks, cutting) } else { Vec::new() };
+        let meshes: Vec<_> = level.entities.iter().map(of).collect();
         let collision = Collision::of(&level, &sharers, cutting, &triangles);
         let surfaces: usize = meshes.iter().flatten().map(|mesh| mesh.surfaces.len()).sum();
         (surfaces + collision.shape_count(), meshes, collision)
@@ -88,7 +91,15 @@ pub async fn build(recipe: Recipe, pacer: &Pacer) -> Result<(Loose<Node3D>, Vec<
         }
         parent.add_child_ex(&builder.root).force_readable_name(true).done();
     }
+    // Most faces are the world's. A blocking build has a thread work on them while it makes all the rest.
+    let world = builder.made[0].as_ref().filter(|_| !is_spread).map(|made| (made.node.node(), made.class.clone()));
+    let (level, looks) = world_inputs;
+    let late =
+        world.map(|world| (world, pacer.start(move || plan::meshes(&level, &level.entities[0], &looks, cutting))));
     builder.assemble(meshes, collision).await?;
+    if let Some(((node, class), meshes)) = late {
+        builder.add_world_meshes(node, class, pacer.join(meshes).await).await;
+    }
     let problems = builder.finish().await;
     if root.is_valid() { Ok((root, problems)) } else { Err(freed()) }
 }
@@ -233,6 +244,20 @@ impl SceneBuilder<'_> {
             self.geometry.add_bodies(site, bodies, 1).await;
         } else {
             self.geometry.add_area(site, bodies).await;
+        }
+    }
+
+    async fn add_world_meshes(&mut self, mut node: Gd<Node>, class: Option<Rc<OwnClass>>, meshes: Vec<Mesh>) {
+        let children = node.get_children();
+        let is_ours = |child: Gd<Node>| child.get_owner() == Some(self.root.clone().upcast());
+        let (count, first) = (children.len(), children.iter_shared().position(is_ours).unwrap_or(children.len()));
+        let (entity, definition) =
+            (&self.outline.level.entities[0], class.as_ref().and_then(|class| class.definition()));
+        self.geometry.add_meshes(&Site { entity, definition, node: node.clone(), shift: DVec3::ZERO }, meshes).await;
+        self.geometry.give_owner(&self.root).await;
+        // Meshes come before bodies and shapes, as in every other entity.
+        for (index, mesh) in (first..).zip(node.get_children().iter_shared().skip(count)) {
+            node.move_child(&mesh, index as i32);
         }
     }
 

@@ -124,8 +124,7 @@ impl FreerunMapSettings {
         let scenes = self.scenes().into_iter().map(|(class, _)| (class, OwnClass::default()));
         let definitions = self.definitions().into_iter().map(|(class, definition)| (class, definition.own_class()));
         let own_classes = scenes.chain(definitions).map(|(class, own)| (class.to_lowercase(), own)).collect();
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        Ok(Options { space: Space::new(self.units_per_metre)?, tools: self.tools()?, own_classes, threads })
+        Ok(Options { space: Space::new(self.units_per_metre)?, tools: self.tools()?, own_classes, uses_thread: true })
     }
 
     /// For a blocking build of the map at `path`.

@@ -23,7 +23,8 @@ pub(crate) struct Document {
 pub(crate) struct SourceEntity {
     pub line: u32,
     pub keys: Keys,
-    pub brushes: Vec<SourceBrush>,
+    /// How many of those that were handed over are its own.
+    pub brushes: usize,
     pub patches: Vec<SourcePatch>,
 }
 

@@ -13,12 +13,14 @@ use crate::{Problem, Texture, TextureId, limits};
 /// Quake2's contents, flags and value, then Daikatana's colour. Hexen2 has one number.
 const MAX_SURFACE_NUMBERS: usize = 6;
 
-pub(crate) fn parse(text: &str) -> Result<Document, Problem> {
+/// Each brush goes to `take_brush` as soon as it is read.
+pub(crate) fn parse(text: &str, take_brush: &mut dyn FnMut(SourceBrush)) -> Result<Document, Problem> {
     let mut parser = Parser {
         scanner: Scanner::new(text),
         document: Document::default(),
         texture_by_spelling: HashMap::new(),
         texture_by_lower_case: HashMap::new(),
+        take_brush,
         brushes: 0,
         patch_points: 0,
     };
@@ -31,6 +33,7 @@ struct Parser<'a> {
     document: Document,
     texture_by_spelling: HashMap<Cow<'a, str>, TextureId>,
     texture_by_lower_case: HashMap<String, TextureId>,
+    take_brush: &'a mut dyn FnMut(SourceBrush),
     brushes: usize,
     patch_points: usize,
 }
@@ -90,7 +93,9 @@ impl Parser<'_> {
                 return self.skip_primitive();
             }
         }
-        entity.brushes.push(self.brush(line)?);
+        let brush = self.brush(line)?;
+        (self.take_brush)(brush);
+        entity.brushes += 1;
         Ok(())
     }
 

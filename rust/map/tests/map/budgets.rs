@@ -101,9 +101,10 @@ fn a_split_surface_has_the_same_triangles() {
 }
 
 #[test]
-fn a_level_is_the_same_on_any_number_of_threads() {
+fn a_level_is_the_same_with_a_second_thread() {
     let flat = block([0; 3], [8, 8, 0], "wall");
     let text: String = scattered(900, 8).map(|brush| entity("func_detail", &[], &(brush + &flat))).collect();
-    let [one, three] = [1, 3].map(|threads| Level::read(text.as_bytes(), &Options { threads, ..Options::default() }));
-    assert!(one.is_ok() && one == three);
+    let [one, two] =
+        [false, true].map(|uses_thread| Level::read(text.as_bytes(), &Options { uses_thread, ..Options::default() }));
+    assert!(one.is_ok() && one == two);
 }
