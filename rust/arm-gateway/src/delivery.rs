@@ -1,6 +1,11 @@
 //! Follows each command until the arm has taken it. A controller accepts the bytes of a program that it will not run.
 //!
-//! Only a stop is ever sent twice.
+//! A command is dropped if the arm answers with error C210, does nothing for 1 s or loses the link. The gateway then
+//! publishes a refusal and reconnects. A stop follows a dropped move, in case it had begun, unless the arm said that it
+//! dropped it.
+//!
+//! Only a stop is ever sent twice: first on each new connection, until the arm takes it or runs no program. Other
+//! commands are refused meanwhile.
 
 use std::time::{Duration, Instant};
 

@@ -1,5 +1,10 @@
 //! An example of driving hardware from a game: jog commands come in over MQTT, are checked, and go out as URScript.
 //! It has never driven a real arm.
+//!
+//! The program's framing (`def`, indented lines, `end`) follows "Connecting to URControl" in the URScript manual. The
+//! three functions were checked against quotations of that manual's entries. The messages' layout, error C210 and the
+//! pendant's settings follow Universal Robots' client library, and the parser reads the URSim 5.8 capture in that
+//! library's tests. What each port sends follows their guide to the primary and secondary interfaces.
 
 mod arm;
 mod command;

@@ -5,20 +5,20 @@ const MapText = preload("res://tests/fixtures/map/map_text.gd")
 
 ## How many snippets each page has. A new one needs a test here.
 const PAGES = {
-	comfort = 4,
+	comfort = 2,
 	connected = 2,
 	enemies = 3,
 	extending = 5,
 	input = 2,
-	grabbing = 1,
 	grapple = 1,
 	gravity = 1,
 	levels = 2,
 	mechanisms = 1,
+	menu = 1,
 	panels = 1,
+	recipes = 5,
 	routes = 1,
-	threats = 1,
-	ziplines = 1
+	threats = 1
 }
 ## What loose statements may take for granted.
 const SURROUNDINGS = "var player: FreerunPlayer\nvar score := 0\nfunc _ready() -> void:\n"
@@ -84,21 +84,8 @@ func test_settings_and_bindings():
 	shared.set_binding("headset", "stomp", stomp)
 
 
-func test_a_zipline_that_is_heard():
-	var line = make("ziplines")
-	var sound = AudioStreamPlayer3D.new()
-	sound.name = "Whirr"
-	sound.stream = AudioStreamGenerator.new()
-	line.add_child(sound)
-	await play(line)
-	line.slid.emit(player.get_hand(1), 20.0)
-	assert_eq([sound.playing, sound.pitch_scale], [true, 1.5])
-	line.slid.emit(player.get_hand(1), 0.0)
-	assert_false(sound.playing)
-
-
 func test_a_menu_tab():
-	var game = make("comfort", 2)
+	var game = make("menu")
 	player.reparent(game, false)
 	await play(game)
 	var menu = player.get_node("%Menu")
@@ -107,7 +94,7 @@ func test_a_menu_tab():
 
 
 func test_an_event():
-	var game = make("comfort", 3)
+	var game = make("extending", 4)
 	game.game_started = FreerunEvent.new()
 	watch_signals(game.game_started)
 	await play(game)
@@ -173,30 +160,9 @@ func test_a_sleeper():
 	assert_eq(animations.assigned_animation, &"wake")
 
 
-## Presses jump at each of these seconds, and returns how high the player gets.
-func jump_at(times):
-	var top = 0.0
-	for tick in 250:
-		player.inject_input({"jump": times.any(func(time): return tick == roundi(time * 90))})
-		await ticks(1)
-		top = maxf(top, player.global_position.y)
-	return top
-
-
-func test_the_double_jump():
-	assert_lt(snippets("extending")[0].count("\n"), 25)
-	player.add_child(make("extending", 0))
-	assert_almost_eq(await jump_at([0.0]), 1.2, 0.01, "one press is one jump")
-	assert_almost_eq(await jump_at([0.0, 0.5]), 2.5, 0.03)
-	assert_almost_eq(await jump_at([0.0, 0.5, 1.0]), 2.5, 0.03, "there is no third")
-	watch_signals(player)
-	await jump_at([0.0, 0.9])
-	assert_signal_emit_count(player, "jumped", 1, "the press does not also wait for the ground")
-
-
 func test_the_jetpack():
-	assert_lt(snippets("extending")[1].count("\n"), 25)
-	var jetpack = make("extending", 1)
+	assert_lt(snippets("extending")[0].count("\n"), 25)
+	var jetpack = make("extending", 0)
 	jetpack.name = "Jetpack"
 	player.add_child(jetpack)
 	player.inject_input({"jetpack": 0.58})
@@ -211,7 +177,7 @@ func test_the_jetpack():
 
 func test_the_level_wall_run():
 	add_box(Vector3(0.9, 10, 0), Vector3(1, 20, 100))
-	player.add_child(make("extending", 2))
+	player.add_child(make("extending", 1))
 	player.teleport(Transform3D(Basis(), Vector3(0, 10, 0)))
 	player.launch(Vector3(0, 0, -6))
 	player.inject_input({"move": Vector2(0.5, 0.85)})
@@ -221,7 +187,7 @@ func test_the_level_wall_run():
 
 
 func test_the_claimed_trigger():
-	var gun = make("extending", 4)
+	var gun = make("extending", 3)
 	watch_signals(gun)
 	watch_signals(player.get_grapple(1))
 	player.get_hand(1).get_mount_node().add_child(gun)
@@ -232,8 +198,8 @@ func test_the_claimed_trigger():
 
 
 func test_the_dash():
-	assert_lt(snippets("extending")[3].count("\n"), 30)
-	var ability = make("extending", 3)
+	assert_lt(snippets("extending")[2].count("\n"), 30)
+	var ability = make("extending", 2)
 	player.add_child(ability)
 	ability.dash()
 	await seconds(0.1)
