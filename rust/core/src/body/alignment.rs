@@ -148,7 +148,8 @@ impl Turner<'_> {
         let feet = motion.position;
         if angle > LEAST_CUT && (has_arrived || seconds == 0.0 || alignment.blocked > PATIENCE) {
             let turn = Quat::from_scaled_axis(way);
-            let place = if has_arrived || self.is_seated { Some(feet) } else { swivel::at_once(tick, feet, turn) };
+            let keeps_feet = self.is_seated || (has_arrived && swivel::suits_an_arrival(tick, feet, turn));
+            let place = if keeps_feet { Some(feet) } else { swivel::at_once(tick, feet, turn) };
             return place.map(|feet| self.cut(way, feet)).is_some();
         }
 

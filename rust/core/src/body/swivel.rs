@@ -1,4 +1,4 @@
-//! Finds room for a body whose up is turning. Each function gives the place of the feet after the turn, or `None`.
+//! Finds room for a body whose up is turning. A search gives the place of the feet after the turn, or `None`.
 
 use glam::{Quat, Vec3};
 
@@ -27,6 +27,16 @@ pub fn at_once(tick: &Tick, feet: Vec3, turn: Quat) -> Option<Vec3> {
     let about_the_middle = feet + (tick.physique.up - turned.up) * turned.height / 2.0;
     about_the_head(tick, feet, turned, turned.height)
         .or_else(|| turned.fits(tick.world, about_the_middle, MARGIN).then_some(about_the_middle))
+}
+
+/// Whether a body that has just been put somewhere should make its whole turn about the feet. It should if it is buried,
+/// as when it is put upright on the underside of a planet. Otherwise that must not take it into or through the floor.
+pub fn suits_an_arrival(tick: &Tick, feet: Vec3, turn: Quat) -> bool {
+    let (turned, now) = (turned(tick, turn), tick.physique.capsule(feet));
+    let is_stopped = |hit: Option<Hit>| hit.is_some_and(|hit| is_fixed(tick, &hit));
+    let end = turned.capsule(feet).center();
+    let is_buried = is_stopped(tick.world.overlap(now.grown(-now.radius / 2.0), Filter::Solid));
+    is_buried || (is_clear(tick, turned, feet) && !is_stopped(tick.world.ray(now.center(), end, Filter::Solid)))
 }
 
 fn turned(tick: &Tick, turn: Quat) -> Physique {

@@ -18,6 +18,8 @@ scenarios![
     a_wall_becomes_the_floor,
     a_turn_with_no_room_is_made_behind_a_fade,
     an_arrival_is_upright_before_the_fade_clears,
+    an_arrival_under_a_planet_stands_on_it,
+    an_arrival_is_not_turned_into_the_floor,
     a_prop_is_kept_through_a_half_turn,
 ];
 
@@ -184,7 +186,8 @@ fn a_turn_with_no_room_is_made_behind_a_fade(s: &mut Stage) {
     s.stand_on([floor(), side(-0.95), side(0.45), floor().moved((0.0, 3.2, 0.0))]);
     set_gravity(s, GRAVITY, Down::Along(Vec3::Y));
     let flip = s.run(1.5);
-    holds!(flip.most(|now| now.position.x.abs().max(now.head.position.x.abs())), < 0.45);
+    holds!(flip.most(|now| now.position.x.abs()), < 0.45);
+    holds!(flip.most(|now| now.head.position.x.abs()), < 0.45);
     for pair in flip.windows(2).filter(|pair| degrees(up(&pair[0]), up(&pair[1])) > 6.0) {
         holds!(pair[1].fade, > 0.9);
     }
@@ -201,6 +204,30 @@ fn an_arrival_is_upright_before_the_fade_clears(s: &mut Stage) {
     assert_eq!(arrival.iter().filter(is_seen_askew).count(), 0);
     assert_eq!((arrival.end().state, arrival.end().fade), (Grounded, 0.0));
     near!(arrival.end().position, CENTRE + Vec3::Z * RADIUS, 0.05);
+}
+
+fn an_arrival_under_a_planet_stands_on_it(s: &mut Stage) {
+    land_on_planet(s);
+    let pole = CENTRE - Vec3::Y * RADIUS;
+    s.send(Command::Teleport { to: Pose::at(pole - Vec3::Y * 0.02) });
+    let arrival = s.run(1.0);
+    assert_eq!(arrival.end().state, Grounded);
+    near!(arrival.end().position, pole, 0.5);
+    holds!(degrees(up(arrival.end()), Vec3::NEG_Y), < 3.0);
+}
+
+fn an_arrival_is_not_turned_into_the_floor(s: &mut Stage) {
+    s.stand_on([block((-9.0, -0.1, -9.0), (9.0, 0.0, 9.0)), block((11.0, -4.0, -9.0), (29.0, 0.0, 9.0))]);
+    for x in [0.0, 20.0] {
+        for down in [Vec3::Y, Vec3::X, vec3(0.0, 0.6, 0.8)] {
+            set_gravity(s, GRAVITY, Down::Along(down));
+            s.send(Command::Teleport { to: Pose::at(vec3(x, 0.02, 0.0)) });
+            let arrival = s.run(0.25);
+            holds!(arrival.least(|now| now.position.y), > -0.02);
+            holds!(arrival.least(|now| now.head.position.y), > 0.0);
+            holds!(degrees(up(arrival.end()), -down), < 0.5);
+        }
+    }
 }
 
 fn a_prop_is_kept_through_a_half_turn(s: &mut Stage) {
