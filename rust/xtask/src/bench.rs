@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -11,9 +12,16 @@ use freerun_harness::project::{self, ADDON};
 
 use crate::engine::Engine;
 use crate::extension::{self, Profile};
+use crate::soak::Physics;
+use crate::suites::export_template;
 use crate::workspace::{self, Workspace};
 
 const FOLDER: &str = "tests/bench";
+
+/// These run as an exported game, on each engine listed. The editor's binary would slow a peer's GDScript.
+const EXPORTED: [(&str, &[Physics]); 2] = [("rig", &[Physics::Jolt]), ("dense_mesh", &[Physics::Jolt, Physics::Godot])];
+/// An export template takes no `--script`, so this scene starts the benchmark.
+const LAUNCHER: &str = "res://tests/bench/exported/launcher.tscn";
 
 /// Another addon to measure beside ours.
 struct Peer {
@@ -40,6 +48,9 @@ pub struct Options {
     /// Use the debug build, to try a benchmark out. Its figures mean nothing
     #[arg(long)]
     debug: bool,
+    /// Use this library rather than build one
+    #[arg(long, value_name = "FILE", conflicts_with = "debug")]
+    library: Option<PathBuf>,
     /// Arguments for the script
     #[arg(last = true)]
     script_args: Vec<OsString>,
@@ -52,21 +63,59 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         names = vec![name.clone()];
     }
     let engine = Engine::obtain(&workspace.cache)?;
-    let library = extension::compile(workspace, Profile { release: !options.debug })?;
+    let compile = || extension::compile(workspace, Profile { release: !options.debug });
+    let library = options.library.clone().map_or_else(compile, Ok)?;
     let scratch = workspace.scratch("bench")?;
     copy_project(&workspace.root, &library, &scratch)?;
     project::import(&engine.program, &scratch).context("the import failed")?;
     add_peers(&engine, &scratch)?;
+    let (game, mut missed) = (scratch.join(".godot/export/bench.x86_64"), Vec::new());
     for name in names {
-        eprintln!("== {name}");
-        let mut godot = project::headless(&engine.program, &scratch);
-        godot.args(["--fixed-fps", "90", "--script", &format!("{FOLDER}/{name}.gd"), "--"]).args(&options.script_args);
-        if let Some(maps) = workspace::path_from_env("FREERUN_REFERENCE_MAPS") {
-            godot.env("FREERUN_REFERENCE_MAPS", maps);
+        let script = format!("res://{FOLDER}/{name}.gd");
+        let mut play = |title: String, mut godot: Command| -> Result<()> {
+            eprintln!("== {title}");
+            godot.args(["--fixed-fps", "90", "--"]).args(&options.script_args);
+            godot.envs(workspace::path_from_env("FREERUN_REFERENCE_MAPS").map(|maps| ("FREERUN_REFERENCE_MAPS", maps)));
+            let result = process::run(godot, Echo::On, Duration::from_secs(3600))?.check();
+            missed.extend(result.err().map(|error| format!("{title} failed: {error}")));
+            Ok(())
+        };
+        let Some((_, engines)) = EXPORTED.iter().find(|(exported, _)| *exported == name) else {
+            let mut godot = project::headless(&engine.program, &scratch);
+            godot.args(["--script", &script]);
+            play(name, godot)?;
+            continue;
+        };
+        if !game.exists() {
+            export(workspace, &engine, &scratch, &game)?;
         }
-        process::run(godot, Echo::On, Duration::from_secs(3600))?.check().with_context(|| format!("{name} failed"))?;
+        for &physics in *engines {
+            play(format!("{name} on {}", physics.setting()), exported(&game, &script, physics)?)?;
+        }
     }
+    ensure!(missed.is_empty(), "{}", missed.join("\n"));
     Ok(())
+}
+
+fn export(workspace: &Workspace, engine: &Engine, scratch: &Path, game: &Path) -> Result<()> {
+    let presets = fs::read_to_string(workspace.root.join("export_presets.cfg"))?;
+    fs::write(scratch.join("export_presets.cfg"), presets.replace("tests/*, ", ""))?;
+    let result = project::export_for_linux(&engine.program, scratch, &export_template(engine)?, game);
+    // A peer's own scenes may log errors as they are packed.
+    if game.with_extension("pck").exists() { Ok(()) } else { result.context("the export failed") }
+}
+
+fn exported(game: &Path, script: &str, physics: Physics) -> Result<Command> {
+    let settings = format!(
+        "[application]\nrun/main_scene={LAUNCHER:?}\nrun/benchmark={script:?}\nrun/flush_stdout_on_print=true\n\
+         [physics]\n3d/physics_engine={:?}\n",
+        physics.setting()
+    );
+    fs::write(game.with_file_name("override.cfg"), settings)?;
+    let mut command = Command::new(game);
+    command.args(["--headless", "--xr-mode", "off"]).env("GODOT_SILENCE_ROOT_WARNING", "1");
+    command.env("XDG_DATA_HOME", game.with_file_name("home"));
+    Ok(command)
 }
 
 /// The scripts directly in `folder`. Their helpers live in subfolders.

@@ -1,10 +1,25 @@
 ## The rigs that are compared. Each says whether it is really doing what is being timed.
 
+const Props = preload("props.gd")
 const PEER = "res://addons/godot-xr-tools/"
 
 
 class Empty:
 	extends Node3D
+	var props: Props
+
+	func new_prop() -> RigidBody3D:
+		var prop := RigidBody3D.new()
+		prop.add_child(CollisionShape3D.new())
+		return prop
+
+	## Readies the rig for the busy case.
+	func equip(new_props: Props):
+		props = new_props
+		add_child(props)
+
+	func let_go():
+		pass
 
 	## Called once a second.
 	func keep_up(_activity: String):
@@ -44,6 +59,10 @@ class Freerun:
 			player.linear_velocity = Vector3(0, 2 - player.position.y / 2, -5)
 
 	func is_doing(activity: String) -> bool:
+		if activity == "busy":
+			return props.are_pressed(
+				[0, 1].map(func(side): return player.get_hand(side).get_grabbed())
+			)
 		var state = {idle = &"grounded", wall = &"wall_run", swing = &"swing"}[activity]
 		var roped := player.get_grapple(0).is_attached() and player.get_grapple(1).is_attached()
 		return player.get_state() == state and roped == (activity == "swing")
@@ -54,11 +73,12 @@ class XrTools:
 	extends Empty
 	var body: CharacterBody3D
 	var grapple: Node
+	var hands := []
+	var pickups := []
 
 	func _init():
 		var origin := _add(self, XROrigin3D.new())
 		_add(_add(origin, XRCamera3D.new()), _part("effects/vignette"))
-		var hands := []
 		for tracker in ["left_hand", "right_hand"]:
 			var controller := _add(origin, XRController3D.new())
 			controller.tracker = tracker
@@ -74,7 +94,24 @@ class XrTools:
 			grapple.set(pull, 0)
 		body = _add(origin, _part("player/player_body"))
 
+	func new_prop() -> RigidBody3D:
+		return _part("objects/pickable")
+
+	func equip(new_props: Props):
+		super(new_props)
+		for hand in hands:
+			pickups.append(_add(hand, _part("functions/function_pickup")))
+			# Ours is off by default too.
+			pickups[-1].ranged_enable = false
+
+	## It logs errors if it is freed with something in hand.
+	func let_go():
+		for pickup in pickups:
+			pickup.drop_object()
+
 	func is_doing(activity: String) -> bool:
+		if activity == "busy":
+			return props.are_pressed(pickups.map(func(pickup): return pickup.picked_up_object))
 		if activity == "swing":
 			return grapple.is_active and not body.on_ground
 		return body.on_ground and (body.velocity.length() > 3) == (activity == "wall")

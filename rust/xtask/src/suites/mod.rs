@@ -22,6 +22,7 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
+pub use self::ship::export_template;
 use self::summary::{Outcome, Summary};
 use crate::engine::Engine;
 use crate::extension::{self, Profile};
