@@ -1,13 +1,12 @@
-use freerun_core::grapple::curve::{Shape, strain};
-use freerun_core::grapple::{Grapple, MOST_BENDS, Phase, Rope};
+use freerun_core::grapple::{Grapple, Rope};
 use freerun_core::math::Pose;
 use freerun_core::world::{Anchor, BodyId};
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{CpuParticles3D, INode3D};
 use godot::prelude::*;
 
-use super::drawing::{Shown, scaled};
+use super::grapple_driver::{AnchorNode, GrappleSetup};
 use super::membership::{Membership, NO_PLAYER, PARTS, Part, wearer_above};
 use super::rope::FreerunRope;
 use crate::convert::{ToEngine, ToGlam};
@@ -16,17 +15,6 @@ use crate::support::{Weak, child, in_editor, refuse, warnings};
 
 /// No rope is longer than this many metres.
 const LONGEST: f32 = 1e4;
-
-/// How a grapple is seen in one frame.
-#[derive(Clone, Copy)]
-pub struct GrappleView {
-    /// In tracking space.
-    pub muzzle: Pose,
-    pub world_scale: f32,
-    pub tracked: bool,
-    /// How far this frame is between the last two ticks.
-    pub fraction: f32,
-}
 
 /// One hand's grapple. Its trigger fires and holds the hook, and its grip reels in.
 ///
@@ -51,19 +39,8 @@ pub struct FreerunGrapple {
     rope: Weak<FreerunRope>,
     hook: Weak<Node3D>,
     reticle: Weak<Node3D>,
-    /// Where the hook was in the last two ticks, while it is out.
-    flight: Option<(Vec3, Vec3)>,
-    /// The body that was last hooked, and its node.
-    anchor: (BodyId, Weak<Node3D>),
-    /// The rope's spare metres in the last tick.
-    slack: f32,
-    strain: f32,
-    floor: Option<f32>,
-    #[init(val = Vec3::Y)]
-    up: Vec3,
-    shown: Shown,
-    hook_is_out: Shown,
-    reticle_shown: Shown,
+    /// What was last hooked.
+    pub(crate) anchor: AnchorNode,
     base: Base<Node3D>,
 }
 
@@ -130,7 +107,7 @@ impl FreerunGrapple {
             return self.refuse("attach", format!("{point} is not a point within {LONGEST} m"));
         }
         player.core().attach(side, feet, Anchor::at(id, pose, point), point);
-        self.anchor = (id, Weak::to(body.as_ref()));
+        self.anchor = AnchorNode { body: id, node: Weak::to(body.as_ref()) };
         player.announce_about(body.as_ref());
     }
 
@@ -162,7 +139,7 @@ impl FreerunGrapple {
     fn get_rope_path(&self) -> PackedVector3Array {
         let hook = || self.with_grapple(|grapple| grapple.hook());
         let path = |rope: &mut Rope| {
-            let hook = self.anchor_node(rope).map(|node| rope.anchor().point_on(node.get_global_transform().glam()));
+            let hook = self.anchor.of(rope).map(|node| rope.anchor().point_on(node.get_global_transform().glam()));
             [hook.unwrap_or(rope.anchor_point())]
                 .into_iter()
                 .chain(rope.points().skip(1))
@@ -176,8 +153,8 @@ impl FreerunGrapple {
     #[func]
     fn get_anchor_body(&self) -> Option<Gd<Node3D>> {
         self.with_rope(|rope| rope.anchor().body)
-            .filter(|&body| body == self.anchor.0)
-            .and_then(|_| self.anchor.1.get())
+            .filter(|&body| body == self.anchor.body)
+            .and_then(|_| self.anchor.node.get())
     }
 
     /// Whether the rope is being reeled in.
@@ -217,35 +194,17 @@ impl FreerunGrapple {
         self.with_grapple(|grapple| grapple.rope_mut().map(action))
     }
 
-    /// The node that the hook is fixed to. It may have moved since the last tick.
-    fn anchor_node(&self, rope: &Rope) -> Option<Gd<Node3D>> {
-        let body = rope.anchor().body;
-        self.anchor.1.get().filter(|node| body == self.anchor.0 && body.member.is_none() && node.is_inside_tree())
-    }
-
     fn refuse(&self, what: &str, why: impl std::fmt::Display) {
         refuse(&self.base().clone().upcast(), what, why);
     }
 
-    /// Takes note of a tick's result.
-    pub(crate) fn follow(&mut self, grapple: &Grapple, feet: Vec3, up: Vec3, is_standing: bool) {
-        (self.up, self.floor) = (up, is_standing.then_some(feet.dot(up)));
-        if let Some(body) = grapple.rope().map(|rope| rope.anchor().body).filter(|&body| body != self.anchor.0) {
-            self.anchor = (body, Weak::to(bodies::node_of(body).as_ref()));
+    pub(crate) fn setup(&self) -> GrappleSetup {
+        GrappleSetup {
+            node: Weak::to(Some(&self.base().clone())),
+            rope: Weak::to(self.rope.as_ref()),
+            hook: Weak::to(self.hook.as_ref()),
+            reticle: Weak::to(self.reticle.as_ref()),
         }
-        self.flight = grapple.hook().map(|hook| match self.flight {
-            Some((_, last)) => (last, hook),
-            None if grapple.rope().is_some() => (hook, hook),
-            None => (self.base().get_global_position().glam(), hook),
-        });
-        (self.slack, self.strain) = grapple.rope().map_or((0.0, 0.0), |rope| {
-            let span = rope.span(feet);
-            (rope.length - span, strain(span, rope.length))
-        });
-    }
-
-    pub(crate) fn shift(&mut self, by: Vec3) {
-        self.flight = self.flight.map(|(last, now)| (last + by, now + by));
     }
 
     pub(crate) fn spark(&self, point: Vec3) {
@@ -254,63 +213,6 @@ impl FreerunGrapple {
         {
             sparks.set_global_position(point.engine());
             sparks.restart();
-        }
-    }
-
-    pub(crate) fn place(this: &mut Gd<Self>, view: GrappleView) {
-        this.set_transform(scaled(view.muzzle, view.world_scale));
-    }
-
-    pub(crate) fn draw(&mut self, grapple: &Grapple, GrappleView { world_scale, tracked, fraction, .. }: GrappleView) {
-        let visible = (tracked && self.enabled) || grapple.hook().is_some();
-        if self.shown.changes_to(visible) {
-            self.base_mut().set_visible(visible);
-        }
-
-        self.reticle_shown.set(&self.reticle, grapple.target().is_some());
-        if let Some(target) = grapple.target()
-            && let Some(reticle) = self.reticle.as_mut()
-        {
-            reticle.set_global_position(target.point.engine());
-        }
-
-        let flight = self.flight.or(grapple.hook().map(|hook| (hook, hook))).filter(|_| grapple.hook().is_some());
-        if self.hook_is_out.changes_to(flight.is_some()) || flight.is_some() {
-            self.draw_rope(grapple, flight, fraction, world_scale);
-        }
-    }
-
-    fn draw_rope(&mut self, grapple: &Grapple, flight: Option<(Vec3, Vec3)>, fraction: f32, world_scale: f32) {
-        let start = self.rope.as_ref().map(|rope| rope.get_global_transform());
-        let start = start.unwrap_or_else(|| self.base().get_global_transform()).glam();
-        let mut path = arrayvec::ArrayVec::<Vec3, { MOST_BENDS + 2 }>::new();
-        if let Some((last, now)) = flight {
-            let fixed = grapple.rope().and_then(|rope| {
-                Some(rope.anchor().point_on(self.anchor_node(rope)?.get_global_transform_interpolated().glam()))
-            });
-            path.push(fixed.filter(|point| point.is_finite()).unwrap_or(last.lerp(now, fraction)));
-            path.extend(grapple.rope().into_iter().flat_map(|rope| rope.points().skip(1)));
-            path.push(start.position);
-            path.reverse();
-        }
-
-        if let Some(hook) = self.hook.as_mut() {
-            let pose = match path[..] {
-                [.., before, end] => {
-                    Pose::new(end, Quat::from_rotation_arc(Vec3::NEG_Z, (end - before).normalize_or(Vec3::NEG_Z)))
-                }
-                _ => start,
-            };
-            hook.set_global_transform(scaled(pose, world_scale));
-        }
-        if let Some(rope) = self.rope.as_mut() {
-            let whip = match grapple.phase {
-                Phase::Flying(flight) => 1.0 - flight.progress,
-                Phase::Returning(_) => 0.35,
-                _ => 0.0,
-            };
-            let Self { slack, strain, up, floor, .. } = *self;
-            rope.bind_mut().draw(&path, Shape { slack, whip, forward: start.forward(), up, floor }, strain);
         }
     }
 }

@@ -4,6 +4,7 @@ mod blade;
 mod drawing;
 mod driver;
 mod grapple;
+mod grapple_driver;
 mod hand;
 mod membership;
 mod rope;
@@ -11,7 +12,8 @@ mod trail;
 
 pub use self::blade::FreerunBlade;
 pub use self::driver::HandDriver;
-pub use self::grapple::{FreerunGrapple, GrappleView};
+pub use self::grapple::FreerunGrapple;
+pub use self::grapple_driver::{GrappleDriver, GrappleView};
 pub use self::hand::{FreerunHand, hands_holding};
 pub use self::membership::{NO_PLAYER, PARTS, Part, Wearer, side_of};
 pub use self::rope::FreerunRope;

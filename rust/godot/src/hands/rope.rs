@@ -7,7 +7,7 @@ use godot::classes::{CylinderMesh, GeometryInstance3D, IGeometryInstance3D, Mate
 use godot::prelude::*;
 
 use crate::convert::{ToEngine, ToGlam};
-use crate::support::{refuse, warnings};
+use crate::support::{in_editor, refuse, warnings};
 
 const MATERIAL: &str = "res://addons/freerun/shaders/rope.tres";
 /// A transform, a colour, and the piece's place in the pattern.
@@ -164,9 +164,16 @@ impl FreerunRope {
         let to_local = own.map(|own| Affine3A::from_mat3_translation(own.basis.glam(), own.origin.glam()).inverse());
         let Some(to_local) = to_local.filter(|to_local| to_local.is_finite() && path.len() >= 2) else {
             self.points.clear();
+            // Each notification takes a lock, and an idle grapple's rope would get one in every frame.
+            self.base_mut().set_notify_transform(in_editor());
             return self.pieces.iter_mut().for_each(|pieces| pieces.set_visible_instance_count(0));
         };
         let was_hidden = self.points.is_empty();
+        if was_hidden {
+            let mut node = self.base_mut();
+            node.set_notify_transform(true);
+            node.notify(Node3DNotification::TRANSFORM_CHANGED);
+        }
         self.strain = strain;
         self.points.resize(count, Vec3::ZERO);
         trace(&mut self.points, path, shape);

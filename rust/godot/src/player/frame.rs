@@ -11,7 +11,7 @@ use super::node::{FreerunPlayer, chosen};
 use super::replay::ReplayMode;
 use crate::convert::{ToEngine, ToGlam};
 use crate::devices::{Reason, real_frame_seconds};
-use crate::hands::{FreerunGrapple, GrappleView};
+use crate::hands::GrappleView;
 use crate::settings::FreerunSettings;
 
 impl FreerunPlayer {
@@ -77,22 +77,15 @@ impl FreerunPlayer {
             if !is_running && Reason::occupies(side) {
                 hand.stow();
             }
-            if let Some(node) = self.parts.grapples[side.index()].as_mut() {
-                let muzzle = Pose::new(drawn.position, drawn.rotation * grip.rotation.inverse() * aim.rotation);
-                let muzzle = self.parts.fingers[side.index()].on_the_glove(muzzle, drawn, controls.world_scale);
-                let view = GrappleView {
-                    muzzle,
-                    world_scale: controls.world_scale,
-                    tracked,
-                    fraction: self.interpolation.fraction,
-                };
-                FreerunGrapple::place(node, view);
-                let grapple = self.core.grapple(side);
-                let idle = (grapple.hook().is_none() && grapple.target().is_none()).then_some(tracked);
-                if std::mem::replace(&mut self.parts.drawn_idle[side.index()], idle) != idle || idle.is_none() {
-                    node.bind_mut().draw(grapple, view);
-                }
-            }
+            let muzzle = Pose::new(drawn.position, drawn.rotation * grip.rotation.inverse() * aim.rotation);
+            let muzzle = self.parts.fingers[side.index()].on_the_glove(muzzle, drawn, controls.world_scale);
+            let view = GrappleView {
+                muzzle,
+                world_scale: controls.world_scale,
+                tracked,
+                fraction: self.interpolation.fraction,
+            };
+            self.parts.grapple_drivers[side.index()].draw(self.core.grapple(side), view);
         }
         self.arc.draw(self.core.teleport_arc().filter(|_| is_running), &self.parts.origin, controls.world_scale);
         self.draw_fingers(&live, is_running, seconds);

@@ -13,7 +13,7 @@ use super::torso::TorsoNodes;
 use crate::comfort::keep_from_spectators;
 use crate::convert::ToEngine;
 use crate::fingers::FingerDriver;
-use crate::hands::{FreerunGrapple, FreerunHand, HandDriver, PARTS};
+use crate::hands::{FreerunGrapple, FreerunHand, GrappleDriver, HandDriver, PARTS};
 use crate::space::shapes::pose_of;
 use crate::support::{Weak, child, descendant, name, refuse};
 
@@ -30,12 +30,9 @@ pub struct Parts {
     pub hands: [Weak<FreerunHand>; 2],
     pub grapples: [Weak<FreerunGrapple>; 2],
     pub drivers: [HandDriver; 2],
+    pub grapple_drivers: [GrappleDriver; 2],
     pub fingers: [FingerDriver; 2],
     pub torso: TorsoNodes,
-    /// Each grapple's hook was out in the last tick.
-    pub hooks_out: [bool; 2],
-    /// Each grapple was last drawn idle, for a hand that was tracked or not.
-    pub drawn_idle: [Option<bool>; 2],
     epoch: u64,
     capsule: Weak<CollisionShape3D>,
     physique: Option<Physique>,
@@ -71,12 +68,13 @@ impl Parts {
         if !PARTS.has_passed(&mut self.epoch) {
             return;
         }
-        self.drawn_idle = [None; 2];
         for side in Side::BOTH {
             let setup = self.hands[side.index()].as_ref().map(|hand| hand.bind().setup());
             self.drivers[side.index()].set_up(setup.unwrap_or_default());
             let grapple = self.grapples[side.index()].as_ref();
             core.grapple_mut(side).enabled = grapple.is_some_and(|grapple| grapple.bind().enabled);
+            self.grapple_drivers[side.index()]
+                .set_up(grapple.map(|grapple| grapple.bind().setup()).unwrap_or_default());
             if grapple.is_none() {
                 core.release(side);
             }

@@ -176,17 +176,13 @@ impl FreerunPlayer {
     }
 
     fn follow_hooks(&mut self, feet: Vec3) {
+        let (up, is_standing) = (self.core.upright() * Vec3::Y, self.core.ground_normal().is_some());
         for side in Side::BOTH {
-            let (grapple, was_out) = (self.core.grapple(side), &mut self.parts.hooks_out[side.index()]);
-            if (std::mem::replace(was_out, grapple.hook().is_some()) || *was_out)
+            let driver = &mut self.parts.grapple_drivers[side.index()];
+            if let Some(anchor) = driver.follow(self.core.grapple(side), feet, up, is_standing)
                 && let Some(node) = self.parts.grapples[side.index()].as_mut()
             {
-                node.bind_mut().follow(
-                    grapple,
-                    feet,
-                    self.core.upright() * Vec3::Y,
-                    self.core.ground_normal().is_some(),
-                );
+                node.bind_mut().anchor = anchor;
             }
         }
     }

@@ -94,9 +94,7 @@ impl FreerunPlayer {
         self.respawn_point = self.respawn_point.map(|point| Pose::at(by.glam()) * point);
         self.parts.refresh(&mut self.core);
         self.parts.drivers.iter_mut().for_each(|hand| hand.shift(by));
-        for mut grapple in self.parts.grapples.iter().filter_map(|grapple| grapple.get()) {
-            grapple.bind_mut().shift(by.glam());
-        }
+        self.parts.grapple_drivers.iter_mut().for_each(|grapple| grapple.shift(by.glam()));
         self.draw();
     }
 
