@@ -44,7 +44,7 @@ impl FreeSpace {
     pub fn update(&mut self, world: &dyn World, ball: Capsule, dt: f32) {
         self.retry.advance(dt);
         self.ball = None;
-        if !self.retry.is_running() {
+        if !self.retry.is_running() && !world.is_dense(ball) {
             match world.overlap(ball, Filter::Any) {
                 Some(_) => self.retry.start(RETRY),
                 None => self.ball = Some(ball.grown(-MARGIN)),
@@ -95,6 +95,10 @@ impl World for CulledWorld<'_> {
 
     fn allows(&self, id: BodyId, action: Surface) -> bool {
         self.world.allows(id, action)
+    }
+
+    fn is_dense(&self, near: Capsule) -> bool {
+        self.world.is_dense(near)
     }
 
     fn lines(&self) -> &[crate::lines::Line] {

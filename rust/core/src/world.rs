@@ -35,6 +35,11 @@ pub trait World {
     /// Of a body that a query has just found.
     fn material(&self, id: BodyId) -> Material;
 
+    /// Whether a mesh of very small triangles is known to be `near`. Wide shapes are then slow, and rays are not.
+    fn is_dense(&self, _near: Capsule) -> bool {
+        false
+    }
+
     /// Every zipline and bar that can be gripped.
     fn lines(&self) -> &[Line] {
         &[]
@@ -63,6 +68,9 @@ pub type Contacts = ArrayVec<Hit, 6>;
 /// In metres.
 pub const CONTACT_MARGIN: f32 = 0.004;
 
+/// A rigid body that is slower than this, in m/s and in rad/s, is at rest.
+pub const AT_REST: f32 = 0.05;
+
 /// The answer of [`World::bodies_in`].
 pub type Bodies = ArrayVec<BodyId, 24>;
 
@@ -90,7 +98,8 @@ pub enum Filter {
     Hand,
     /// Everything on those layers.
     Any,
-    /// Those of [`Self::Any`] that are not static.
+    /// Those of [`Self::Any`] that are neither static nor [at rest](AT_REST). Some that are only near the shape may be
+    /// listed too.
     Moving,
     /// Solids, and whatever else a hook can catch.
     Hook,

@@ -7,7 +7,7 @@ use freerun_core::hands::{GrabPoint, Prop};
 use freerun_core::lines::Line;
 use freerun_core::math::Pose;
 use freerun_core::volumes::{LooseProp, Volume};
-use freerun_core::world::{Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
+use freerun_core::world::{AT_REST, Bodies, Body, BodyId, Capsule, Contacts, Filter, Hit, Material, Surface, World};
 use freerun_map::{Entity, Level};
 use glam::{Mat3, Vec3};
 use rapier3d::parry::query::{self, ShapeCastOptions};
@@ -236,7 +236,11 @@ impl World for Scene {
 
     fn bodies_in(&self, shape: Capsule, filter: Filter) -> Bodies {
         let mut bodies = Bodies::new();
-        for hit in self.touching(shape, filter) {
+        let is_at_rest = |hit: &Hit| {
+            let body = &self.physics.bodies[handle_of(hit.body)];
+            body.is_dynamic() && body.linvel().length().max(body.angvel().length()) < AT_REST
+        };
+        for hit in self.touching(shape, filter).filter(|hit| !(filter == Filter::Moving && is_at_rest(hit))) {
             if !bodies.contains(&hit.body) && bodies.try_push(hit.body).is_err() {
                 break;
             }

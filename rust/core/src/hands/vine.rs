@@ -68,7 +68,7 @@ impl Vine {
 
         // The player follows the link. If they could also push it, each would chase the other ever faster.
         let near = tick.physique.capsule(character.motion.position).grown(tick.scaled(CHAIN_MARGIN));
-        let chain = tick.world.bodies_in(near, Filter::Moving).into_iter().filter(|&id| is_light(tick, &tick.body(id)));
+        let chain = tick.world.bodies_in(near, Filter::Any).into_iter().filter(|&id| is_light(tick, &tick.body(id)));
         [id].into_iter().chain(chain).for_each(|id| character.exceptions.keep(id, Cause::Ridden));
         velocity
     }

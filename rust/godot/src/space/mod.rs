@@ -2,6 +2,7 @@
 
 pub mod bodies;
 mod body_cast;
+mod density;
 mod exceptions;
 mod masks;
 pub mod props;

@@ -1,16 +1,19 @@
 //! Godot's space queries, made to keep the core's contract on both physics engines.
 
-use freerun_core::world::{Bodies, BodyId, Capsule, Filter, Hit};
+use freerun_core::math::Pose;
+use freerun_core::world::{AT_REST, Bodies, BodyId, Capsule, Filter, Hit};
 use glam::Vec3;
-use godot::classes::physics_server_3d::BodyMode;
+use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{
-    PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
+    BoxShape3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
 };
 use godot::prelude::*;
 
+use super::bodies::node_of;
 use super::masks::Masks;
 use super::shapes::{Shapes, pose_of};
 use crate::convert::{ToEngine, ToGlam};
+use crate::support::Weak;
 
 /// How far past its first touch a swept shape is put, to be sure of a contact there.
 const PRESS: f32 = 0.001;
@@ -21,6 +24,8 @@ const STATIC_TICKS: u32 = 45;
 /// The most shapes that one query lists, and the most queries for one list of bodies.
 const MOST_RESULTS: usize = 32;
 const MOST_ROUNDS: usize = 4;
+/// Half the side of the cube that stands in for a smaller shape, in metres.
+const CUBE_REACH: f32 = 2.5;
 
 /// What the queries of one filter are given. It is told only of changes, which are dear.
 struct Parameters {
@@ -60,6 +65,9 @@ pub struct Queries {
     /// By [`Filter`]; crowds have none.
     parameters: [Parameters; 6],
     shapes: Shapes,
+    cube: Gd<BoxShape3D>,
+    /// The bodies that [`Filter::Moving`] leaves out until they move.
+    resting: Vec<(Rid, Weak<Node3D>)>,
     ticks: u32,
     /// The keys of the engine's answers.
     position: Variant,
@@ -79,12 +87,21 @@ fn slot(filter: Filter) -> usize {
     }
 }
 
+fn is_at_rest(body: Rid) -> bool {
+    let server = PhysicsServer3D::singleton();
+    let is_slow = |state| server.body_get_state(body, state).try_to::<Vector3>().is_ok_and(|it| it.length() < AT_REST);
+    server.body_get_state(body, BodyState::SLEEPING).booleanize()
+        || (is_slow(BodyState::LINEAR_VELOCITY) && is_slow(BodyState::ANGULAR_VELOCITY))
+}
+
 impl Queries {
     /// The bodies in `own` are never found.
     pub fn new(state: Gd<PhysicsDirectSpaceState3D>, own: Vec<Rid>) -> Self {
         let [position, point, normal, rid] = ["position", "point", "normal", "rid"].map(|key| key.to_variant());
         let parameters = std::array::from_fn(|_| Parameters::new(&own));
-        Self { state, own, parameters, shapes: Shapes::default(), ticks: 0, position, point, normal, rid }
+        let (shapes, mut cube) = (Shapes::default(), BoxShape3D::new_gd());
+        cube.set_size(Vector3::splat(2.0 * CUBE_REACH));
+        Self { state, own, parameters, shapes, cube, resting: Vec::new(), ticks: 0, position, point, normal, rid }
     }
 
     pub fn begin_tick(&mut self, masks: Masks) {
@@ -94,6 +111,13 @@ impl Queries {
         self.ticks = (self.ticks + 1) % STATIC_TICKS;
         if self.ticks == 0 {
             self.forget_statics();
+        }
+        let (moving, known) = (&mut self.parameters[slot(Filter::Moving)], self.resting.len());
+        for (moved, _) in self.resting.extract_if(.., |(rid, node)| node.as_ref().is_none() || !is_at_rest(*rid)) {
+            moving.excluded.retain(|&rid| rid != moved);
+        }
+        if self.resting.len() < known {
+            moving.send_excluded(&self.own);
         }
     }
 
@@ -121,10 +145,18 @@ impl Queries {
     }
 
     /// Jolt lists a mesh once for each triangle, so a full list is asked for again without what it held.
-    pub fn bodies_in(&mut self, shape: Capsule, filter: Filter) -> Bodies {
+    ///
+    /// A mesh that a capsule nearly touches is tested whole, in every tick. `as_cube` asks about a cube round the
+    /// shape instead, which fills its own bounds: the mesh is found at once, and if static is left out from then on.
+    pub fn bodies_in(&mut self, shape: Capsule, filter: Filter, as_cube: bool) -> Bodies {
         let parameters = &mut self.parameters[slot(filter)];
-        parameters.shape.set_shape_rid(self.shapes.get(shape));
-        parameters.shape.set_transform(pose_of(shape).engine());
+        let (query_shape, pose) = if as_cube && shape.a.distance(shape.b) / 2.0 + shape.radius < CUBE_REACH {
+            (self.cube.get_rid(), Pose::at(shape.center()))
+        } else {
+            (self.shapes.get(shape), pose_of(shape))
+        };
+        parameters.shape.set_shape_rid(query_shape);
+        parameters.shape.set_transform(pose.engine());
         let (mut found, mut was_full) = (Bodies::new(), false);
         for _ in 0..MOST_ROUNDS {
             let known = parameters.excluded.len();
@@ -135,8 +167,13 @@ impl Queries {
                     continue;
                 }
                 let skips_statics = matches!(filter, Filter::Moving | Filter::Grab);
-                if skips_statics && PhysicsServer3D::singleton().body_get_mode(rid) == BodyMode::STATIC {
+                let mode = skips_statics.then(|| PhysicsServer3D::singleton().body_get_mode(rid));
+                let may_rest = filter == Filter::Moving && mode != Some(BodyMode::KINEMATIC);
+                if mode == Some(BodyMode::STATIC) {
                     parameters.excluded.push(rid);
+                } else if may_rest && is_at_rest(rid) {
+                    parameters.excluded.push(rid);
+                    self.resting.push((rid, Weak::to(node_of(id).as_ref())));
                 } else {
                     let _ = found.try_push(id);
                 }
@@ -161,7 +198,7 @@ impl Queries {
         if hit.body == body {
             return Some(hit);
         }
-        let others = self.bodies_in(shape, Filter::Grab).into_iter().filter(|&other| other != body);
+        let others = self.bodies_in(shape, Filter::Grab, false).into_iter().filter(|&other| other != body);
         let statics = self.excluded(Filter::Grab).to_vec();
         self.exclude(Filter::Grab, statics.iter().copied().chain(others.map(|id| Rid::new(id.object))));
         hit = self.overlap(shape, Filter::Grab).unwrap_or(hit);
@@ -169,8 +206,9 @@ impl Queries {
         (hit.body == body).then_some(hit)
     }
 
-    /// Makes the queries that leave out static bodies look at them all again.
+    /// Makes the queries that leave out static or resting bodies look at them all again.
     pub fn forget_statics(&mut self) {
+        self.resting.clear();
         [Filter::Moving, Filter::Grab].into_iter().for_each(|filter| self.exclude(filter, [].into_iter()));
     }
 

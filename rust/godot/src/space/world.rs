@@ -13,6 +13,7 @@ use godot::classes::{PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
 
 use super::body_cast::BodyCast;
+use super::density::DenseMeshes;
 use super::exceptions::GameExceptions;
 use super::masks::Masks;
 use super::queries::Queries;
@@ -38,6 +39,7 @@ pub struct Space {
     body_cast: RefCell<BodyCast>,
     game_exceptions: RefCell<GameExceptions>,
     core_exceptions: Vec<Exception>,
+    dense_meshes: RefCell<DenseMeshes>,
     lines: KnownLines,
     has_solid_crowds: bool,
     /// What has been read of each body since any script could have changed it.
@@ -63,6 +65,7 @@ impl Space {
             queries: RefCell::new(Queries::new(world.get_direct_space_state()?, own)),
             game_exceptions: RefCell::new(GameExceptions::of(player)),
             core_exceptions: Vec::new(),
+            dense_meshes: RefCell::default(),
             lines: KnownLines::default(),
             has_solid_crowds: false,
             bodies: RefCell::new(Vec::with_capacity(16)),
@@ -143,6 +146,7 @@ impl Space {
             }
             self.exclude();
         };
+        solid.into_iter().for_each(|hit| self.dense_meshes.borrow_mut().meet(hit));
         let enemy = match filter {
             Filter::Hook | Filter::Crowd => crowds(),
             Filter::Solid | Filter::Any if self.has_solid_crowds => solid_crowds(),
@@ -211,7 +215,16 @@ impl World for Space {
     }
 
     fn bodies_in(&self, shape: Capsule, filter: Filter) -> Bodies {
-        if shape.center().is_finite() { self.queries.borrow_mut().bodies_in(shape, filter) } else { Bodies::new() }
+        if !shape.center().is_finite() {
+            return Bodies::new();
+        }
+        let as_cube = filter == Filter::Moving && self.is_dense(shape);
+        self.queries.borrow_mut().bodies_in(shape, filter, as_cube)
+    }
+
+    fn is_dense(&self, near: Capsule) -> bool {
+        let mesh = self.dense_meshes.borrow().near(near);
+        mesh.is_some_and(|mesh| self.body(mesh).is_some())
     }
 
     fn body(&self, id: BodyId) -> Option<Body> {

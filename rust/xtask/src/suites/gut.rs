@@ -24,6 +24,8 @@ const ON_BOTH_ENGINES: &[&str] = &[
     "tests/gut/map/test_platform.gd",
     "tests/gut/mechanisms/test_mechanisms.gd",
     "tests/gut/mechanisms/test_worked.gd",
+    "tests/gut/player/test_clutter.gd",
+    "tests/gut/player/test_dense_mesh.gd",
     "tests/gut/player/test_grabbing.gd",
     "tests/gut/player/test_gravity.gd",
     "tests/gut/player/test_moves.gd",

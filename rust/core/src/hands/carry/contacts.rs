@@ -6,6 +6,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
+use super::manifold::Manifold;
 use super::prop::MOST_RIDERS;
 use super::riders::SUPPORTING;
 use crate::hands::sweep::{Contact, Swing};
@@ -13,7 +14,7 @@ use crate::input::Side;
 use crate::math::Pose;
 use crate::output::Output;
 use crate::tick::Tick;
-use crate::world::{BodyId, Filter, Hit};
+use crate::world::{BodyId, CONTACT_MARGIN, Filter, Hit};
 
 const ROUNDS: usize = 4;
 const PASSES: usize = 16;
@@ -43,6 +44,8 @@ pub struct Solid<'a> {
     pub inertia: f32,
     /// The bodies that go along with it.
     pub riders: &'a [BodyId],
+    /// Something held it back in the last tick.
+    pub was_pressed: bool,
 }
 
 /// What a prop has met in a tick.
@@ -93,16 +96,20 @@ struct Solver<'a> {
 }
 
 /// Slows `swing` where it meets something, and pushes the loose bodies that it meets.
-pub fn keep_clear(tick: &Tick, solid: &Solid, swing: &mut Swing, out: &mut Output) -> Met {
+pub fn keep_clear(tick: &Tick, solid: &Solid, manifold: &mut Manifold, swing: &mut Swing, out: &mut Output) -> Met {
     let ignored = solid.riders.iter().copied().collect();
     let mut solver = Solver { tick, solid, rows: ArrayVec::new(), ignored, met: Met::default() };
     solver.meet_shots(swing);
-    for round in 0..ROUNDS {
+    manifold.age();
+    let rounds = match solid.was_pressed {
+        true if solver.rests(swing, manifold) => 0..0,
+        true => 1..ROUNDS,
+        false => 0..ROUNDS,
+    };
+    for round in rounds {
         let known = (solver.rows.len(), solver.ignored.len());
         solver.meet_along(swing);
-        for _ in 0..PASSES {
-            solver.rows.iter_mut().for_each(|row| row.relax(swing, solid));
-        }
+        solver.solve(swing);
         if known == (solver.rows.len(), solver.ignored.len()) && (round > 0 || solver.rows.is_empty()) {
             break;
         }
@@ -128,6 +135,24 @@ impl Solver<'_> {
         self.tick.world.cast_body(self.solid.id, pose, motion, &self.ignored).into_iter()
     }
 
+    fn solve(&mut self, swing: &mut Swing) {
+        for _ in 0..PASSES {
+            self.rows.iter_mut().for_each(|row| row.relax(swing, self.solid));
+        }
+    }
+
+    /// Solves for what the prop already lies against. Returns whether it then moves too little to meet anything else,
+    /// which spares a prop on a table most of its queries.
+    fn rests(&mut self, swing: &mut Swing, manifold: &mut Manifold) -> bool {
+        let (pose, radius) = (swing.pose, self.solid.radius);
+        if !manifold.is_kept() || manifold.drift(pose, radius) > CONTACT_MARGIN / 2.0 {
+            manifold.keep(self.tick, self.cast(pose, Vec3::ZERO).collect(), pose);
+        }
+        manifold.hits_at(pose).into_iter().for_each(|hit| self.add(swing, hit, None));
+        self.solve(swing);
+        manifold.is_kept() && manifold.drift(swing.pose_after(self.tick.dt), radius) < CONTACT_MARGIN
+    }
+
     /// Adds the first contacts along the swing that it is too fast for.
     fn meet_along(&mut self, swing: &Swing) {
         let (dt, known) = (self.tick.dt, self.rows.len());
@@ -136,7 +161,7 @@ impl Solver<'_> {
             for hit in self.cast(swing.pose, motion) {
                 let closing = -hit.normal.dot(swing.velocity);
                 let seconds = (hit.distance / closing.max(1e-3)).clamp(0.0, dt);
-                self.add(swing, Hit { distance: hit.distance - closing * seconds, ..hit }, seconds);
+                self.add(swing, Hit { distance: hit.distance - closing * seconds, ..hit }, Some(seconds));
             }
         }
         let steps = (swing.angular_velocity.length() * self.solid.radius * dt / STEP).ceil().clamp(1.0, MOST_STEPS);
@@ -145,7 +170,7 @@ impl Solver<'_> {
                 break;
             }
             let seconds = dt * step as f32 / steps;
-            self.cast(swing.pose_after(seconds), Vec3::ZERO).for_each(|hit| self.add(swing, hit, seconds));
+            self.cast(swing.pose_after(seconds), Vec3::ZERO).for_each(|hit| self.add(swing, hit, Some(seconds)));
         }
     }
 
@@ -162,12 +187,14 @@ impl Solver<'_> {
             // Seen from that body, it is the prop that moves.
             let Some(hit) = self.cast(swing.pose, motion).find(|hit| hit.body == id) else { continue };
             let share = (hit.distance / (-hit.normal.dot(motion)).max(1e-6)).clamp(0.0, 1.0);
-            self.add(swing, Hit { point: hit.point - motion * share, ..hit }, 0.0);
+            self.add(swing, Hit { point: hit.point - motion * share, ..hit }, Some(0.0));
         }
     }
 
-    /// `hit` has the gap that there is after `seconds`.
-    fn add(&mut self, swing: &Swing, hit: Hit, seconds: f32) {
+    /// `hit` has the gap that there is `after` so many seconds. With `None` the prop lies against it, and its row is
+    /// kept even if the swing clears it, since the other rows may rock the prop onto it.
+    fn add(&mut self, swing: &Swing, hit: Hit, after: Option<f32>) {
+        let seconds = after.unwrap_or(0.0);
         let Hit { point, normal, distance: gap, body: id } = hit;
         let (body, dt) = (self.tick.body(id), self.tick.dt);
         let contact = Contact { side: self.solid.side, body: Some(id), point, normal, gap, seconds };
@@ -191,7 +218,7 @@ impl Solver<'_> {
         if touches && speed < its_speed - RESTING {
             let _ = self.met.contacts.try_push(contact);
         }
-        if speed < row.least - 1e-3 {
+        if after.is_none() || speed < row.least - 1e-3 {
             let _ = self.rows.try_push(row);
         }
         if body.is_dynamic() && !self.ignored.contains(&id) {

@@ -8,6 +8,7 @@ use super::contacts::{self, Solid};
 use super::ease::Ease;
 use super::follow::{Follower, measure};
 use super::grips::Grips;
+use super::manifold::Manifold;
 use super::placement::free_pose;
 use super::prop::Prop;
 use super::resistance::Resistance;
@@ -54,6 +55,7 @@ pub struct Lift {
     /// Of its pivot.
     velocity: Twist,
     strikes: Strikes,
+    manifold: Manifold,
 }
 
 impl Lift {
@@ -68,6 +70,7 @@ impl Lift {
             throw: Throw::default(),
             velocity: Twist::ZERO,
             strikes: Strikes::default(),
+            manifold: Manifold::default(),
         }
     }
 
@@ -87,7 +90,16 @@ impl Lift {
         let (burden, riders) = (self.burden(tick, held, pose, origin), self.riders.ids());
         let Burden { mass, inertia, pressed, .. } = burden;
         let radius = prop.radius_about(pivot.position);
-        let solid = Solid { id, side: grips.lead, pivot: pivot.position, radius, mass, inertia, riders: &riders };
+        let solid = Solid {
+            id,
+            side: grips.lead,
+            pivot: pivot.position,
+            radius,
+            mass,
+            inertia,
+            riders: &riders,
+            was_pressed: pressed,
+        };
 
         let last_target = self.follower.target * pivot;
         let [start, end] = self.follower.advance(real, grips, burden.spare_acceleration(tick), !riders.is_empty());
@@ -121,7 +133,7 @@ impl Lift {
             solid: true,
         };
         let mut swing = free;
-        let met = contacts::keep_clear(real, &solid, &mut swing, out);
+        let met = contacts::keep_clear(real, &solid, &mut self.manifold, &mut swing, out);
         let own = Twist { linear: swing.velocity - along, angular: swing.angular_velocity };
         self.velocity = own.rotated(origin.rotation.inverse());
         let next = (self.velocity * real.dt).displace(pose);

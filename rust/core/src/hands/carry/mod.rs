@@ -10,6 +10,7 @@ mod follow;
 mod grips;
 mod lift;
 mod load;
+mod manifold;
 mod placement;
 mod prop;
 mod release;

@@ -71,7 +71,7 @@ impl Riders {
 
 fn lying_on(tick: &Tick, id: BodyId) -> ArrayVec<BodyId, MOST_RIDERS> {
     let (pose, mut seen, mut found) = (tick.body(id).pose, ArrayVec::<BodyId, MOST_RIDERS>::new(), ArrayVec::new());
-    // One query gives only a few contacts, so it is asked again without the bodies that it has given.
+    // One query gives only some of the contacts, so it is asked again without the bodies that it has given.
     loop {
         let known = seen.len();
         for hit in tick.world.cast_body(id, pose, Vec3::ZERO, &seen) {
