@@ -101,8 +101,7 @@ func measure(case: String):
 		strays += int(not rig.is_doing(activity))
 	if strays > 0:
 		push_error("%s was doing something else in %d frames" % [case, strays])
-	rig.let_go()
-	await process_frame
+	await rig.let_go()
 	rig.free()
 	trackers.remove()
 	root.remove_child(level)

@@ -104,10 +104,12 @@ class XrTools:
 			# Ours is off by default too.
 			pickups[-1].ranged_enable = false
 
-	## It logs errors if it is freed with something in hand.
+	## It logs errors if it is freed within half a second of holding something.
 	func let_go():
 		for pickup in pickups:
 			pickup.drop_object()
+		if pickups:
+			await get_tree().create_timer(0.6).timeout
 
 	func is_doing(activity: String) -> bool:
 		if activity == "busy":

@@ -14,7 +14,7 @@ use crate::input::Side;
 use crate::math::Pose;
 use crate::output::Output;
 use crate::tick::Tick;
-use crate::world::{BodyId, CONTACT_MARGIN, Filter, Hit};
+use crate::world::{BodyId, Filter, Hit};
 
 const ROUNDS: usize = 4;
 const PASSES: usize = 16;
@@ -145,12 +145,12 @@ impl Solver<'_> {
     /// which spares a prop on a table most of its queries.
     fn rests(&mut self, swing: &mut Swing, manifold: &mut Manifold) -> bool {
         let (pose, radius) = (swing.pose, self.solid.radius);
-        if !manifold.is_kept() || manifold.drift(pose, radius) > CONTACT_MARGIN / 2.0 {
+        if !manifold.holds_at(pose, radius) {
             manifold.keep(self.tick, self.cast(pose, Vec3::ZERO).collect(), pose);
         }
         manifold.hits_at(pose).into_iter().for_each(|hit| self.add(swing, hit, None));
         self.solve(swing);
-        manifold.is_kept() && manifold.drift(swing.pose_after(self.tick.dt), radius) < CONTACT_MARGIN
+        manifold.holds_at(swing.pose_after(self.tick.dt), radius)
     }
 
     /// Adds the first contacts along the swing that it is too fast for.

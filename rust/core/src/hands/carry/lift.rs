@@ -52,10 +52,10 @@ pub struct Lift {
     pub resistance: Resistance,
     pub riders: Riders,
     pub throw: Throw,
+    pub manifold: Manifold,
     /// Of its pivot.
     velocity: Twist,
     strikes: Strikes,
-    manifold: Manifold,
 }
 
 impl Lift {
