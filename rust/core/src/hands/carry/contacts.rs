@@ -44,8 +44,6 @@ pub struct Solid<'a> {
     pub inertia: f32,
     /// The bodies that go along with it.
     pub riders: &'a [BodyId],
-    /// Something held it back in the last tick.
-    pub was_pressed: bool,
 }
 
 /// What a prop has met in a tick.
@@ -93,20 +91,19 @@ struct Solver<'a> {
     /// Queries see a loose body where it is now and not where it is going, so it is met only once.
     ignored: ArrayVec<BodyId, { MOST_RIDERS + 8 }>,
     met: Met,
+    /// The last query that was made without motion.
+    manifold: Manifold,
 }
 
 /// Slows `swing` where it meets something, and pushes the loose bodies that it meets.
 pub fn keep_clear(tick: &Tick, solid: &Solid, manifold: &mut Manifold, swing: &mut Swing, out: &mut Output) -> Met {
     let ignored = solid.riders.iter().copied().collect();
-    let mut solver = Solver { tick, solid, rows: ArrayVec::new(), ignored, met: Met::default() };
+    let mut solver =
+        Solver { tick, solid, rows: ArrayVec::new(), ignored, met: Met::default(), manifold: Manifold::default() };
     solver.meet_shots(swing);
-    manifold.age();
-    let rounds = match solid.was_pressed {
-        true if solver.rests(swing, manifold) => 0..0,
-        true => 1..ROUNDS,
-        false => 0..ROUNDS,
-    };
-    for round in rounds {
+    // Starting from the last tick's contacts spares a prop on a table its dearest query, the one deep in the table.
+    let is_warm = solver.warm_start(swing, std::mem::take(manifold));
+    for round in usize::from(is_warm)..ROUNDS {
         let known = (solver.rows.len(), solver.ignored.len());
         solver.meet_along(swing);
         solver.solve(swing);
@@ -122,6 +119,7 @@ pub fn keep_clear(tick: &Tick, solid: &Solid, manifold: &mut Manifold, swing: &m
             out.push(body, *push_point, -contact.normal * *impulse);
         }
     }
+    *manifold = solver.manifold;
     solver.met
 }
 
@@ -141,16 +139,14 @@ impl Solver<'_> {
         }
     }
 
-    /// Solves for what the prop already lies against. Returns whether it then moves too little to meet anything else,
-    /// which spares a prop on a table most of its queries.
-    fn rests(&mut self, swing: &mut Swing, manifold: &mut Manifold) -> bool {
-        let (pose, radius) = (swing.pose, self.solid.radius);
-        if !manifold.holds_at(pose, radius) {
-            manifold.keep(self.tick, self.cast(pose, Vec3::ZERO).collect(), pose);
+    /// Solves for what the prop lay against at the end of the last tick. Returns whether there was anything.
+    fn warm_start(&mut self, swing: &mut Swing, last: Manifold) -> bool {
+        let hits = last.hits_at(self.tick, swing.pose, self.solid.radius);
+        hits.iter().for_each(|&hit| self.add(swing, hit, None));
+        if !hits.is_empty() {
+            self.solve(swing);
         }
-        manifold.hits_at(pose).into_iter().for_each(|hit| self.add(swing, hit, None));
-        self.solve(swing);
-        manifold.holds_at(swing.pose_after(self.tick.dt), radius)
+        !hits.is_empty()
     }
 
     /// Adds the first contacts along the swing that it is too fast for.
@@ -170,7 +166,9 @@ impl Solver<'_> {
                 break;
             }
             let seconds = dt * step as f32 / steps;
-            self.cast(swing.pose_after(seconds), Vec3::ZERO).for_each(|hit| self.add(swing, hit, Some(seconds)));
+            let pose = swing.pose_after(seconds);
+            self.manifold = Manifold { hits: self.cast(pose, Vec3::ZERO).collect(), pose };
+            self.manifold.hits.clone().into_iter().for_each(|hit| self.add(swing, hit, Some(seconds)));
         }
     }
 

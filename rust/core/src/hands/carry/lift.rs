@@ -52,10 +52,10 @@ pub struct Lift {
     pub resistance: Resistance,
     pub riders: Riders,
     pub throw: Throw,
-    pub manifold: Manifold,
     /// Of its pivot.
     velocity: Twist,
     strikes: Strikes,
+    manifold: Manifold,
 }
 
 impl Lift {
@@ -90,16 +90,7 @@ impl Lift {
         let (burden, riders) = (self.burden(tick, held, pose, origin), self.riders.ids());
         let Burden { mass, inertia, pressed, .. } = burden;
         let radius = prop.radius_about(pivot.position);
-        let solid = Solid {
-            id,
-            side: grips.lead,
-            pivot: pivot.position,
-            radius,
-            mass,
-            inertia,
-            riders: &riders,
-            was_pressed: pressed,
-        };
+        let solid = Solid { id, side: grips.lead, pivot: pivot.position, radius, mass, inertia, riders: &riders };
 
         let last_target = self.follower.target * pivot;
         let [start, end] = self.follower.advance(real, grips, burden.spare_acceleration(tick), !riders.is_empty());

@@ -70,7 +70,7 @@ impl Load {
         }
         if let Some(lift) = self.lift.as_mut().filter(|lift| !lift.detached) {
             let spare = tick.tuning.lift_mass * arms(tick, self.grips.count()) - tick.body(self.id).mass();
-            lift.riders.find(tick, self.id, &self.prop, other_load, spare, lift.manifold.support());
+            lift.riders.find(tick, self.id, &self.prop, other_load, spare);
         }
     }
 

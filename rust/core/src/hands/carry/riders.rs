@@ -45,23 +45,15 @@ impl Riders {
         });
     }
 
-    /// Looks for them afresh, up to `most_mass` in all. What the other hand holds is no rider, and nor is `support`.
-    pub fn find(
-        &mut self,
-        tick: &Tick,
-        id: BodyId,
-        prop: &Prop,
-        other_load: Option<BodyId>,
-        most_mass: f32,
-        support: Option<BodyId>,
-    ) {
+    /// Looks for them afresh, up to `most_mass` in all. What the other hand holds is no rider.
+    pub fn find(&mut self, tick: &Tick, id: BodyId, prop: &Prop, other_load: Option<BodyId>, most_mass: f32) {
         let carrier = tick.body(id).pose.inverse();
         self.0.iter_mut().for_each(|rider| rider.misses += 1);
         let mut stack: ArrayVec<BodyId, { MOST_RIDERS + 1 }> = [id].into_iter().chain(prop.linked.clone()).collect();
         let (mut next, mut mass) = (0, 0.0);
         while let Some(&below) = stack.get(next) {
             next += 1;
-            for above in lying_on(tick, below, support) {
+            for above in lying_on(tick, below) {
                 let is_new = !stack.contains(&above) && Some(above) != other_load;
                 let total = mass + tick.body(above).mass();
                 if is_new && total <= most_mass && is_free(tick, above) && stack.try_push(above).is_ok() {
@@ -77,10 +69,8 @@ impl Riders {
     }
 }
 
-fn lying_on(tick: &Tick, id: BodyId, support: Option<BodyId>) -> ArrayVec<BodyId, MOST_RIDERS> {
+fn lying_on(tick: &Tick, id: BodyId) -> ArrayVec<BodyId, MOST_RIDERS> {
     let (pose, mut seen, mut found) = (tick.body(id).pose, ArrayVec::<BodyId, MOST_RIDERS>::new(), ArrayVec::new());
-    // Leaving it out spares a query.
-    seen.extend(support);
     // One query gives only some of the contacts, so it is asked again without the bodies that it has given.
     loop {
         let known = seen.len();
