@@ -2,73 +2,109 @@ extends RefCounted
 ## Judges whether a swinging player gains speed that nothing accounts for.
 
 ## A rope takes up a moving hand's slack this fast, and a reel gives this multiple of its speed.
-const TAKE_UP = 2.0
-const REEL_SHARE = 1.25
-const ROUNDING = 0.02
+const TAKE_UP := 2.0
+const REEL_SHARE := 1.25
+const ROUNDING := 0.02
 ## A hand may be tugging for this many ticks after it was last seen to move fast enough.
-const TUG_TICKS = 6
+const TUG_TICKS := 6
+## A body within this many metres of the capsule may have pushed it.
+const TOUCH := 0.15
 
 var _player: FreerunPlayer
-var _last = {}
-var _has_jumped = false
-var _tug_ticks = [0, 0]
+var _grapples: Array[FreerunGrapple]
+var _was_swinging := false
+var _last_velocity: Vector3
+var _last_gravity: Vector3
+var _last_hooks: Array[Vector3] = [Vector3.INF, Vector3.INF]
+var _is_excused := false
+var _tug_ticks := 0
 ## The speed that tugs have in hand. It is earned back as theirs is.
-var _tug_left = 0.0
+var _tug_left: float
+var _tug_speed: float
+var _tug_threshold: float
 
 
-func _init(player):
+func _init(player: FreerunPlayer) -> void:
 	_player = player
-	player.jumped.connect(_on_jumped)
+	_grapples = [player.get_grapple(0), player.get_grapple(1)]
+	_tug_speed = player.tuning.tug_max_speed
+	_tug_left = 2.0 * _tug_speed
+	_tug_threshold = player.tuning.tug_threshold
+	player.jumped.connect(excuse.unbind(1))
+	for pad: FreerunPad in player.get_parent().find_children("*", "FreerunPad", true, false):
+		pad.launched.connect(_on_pad_launched)
 
 
-func _on_jumped(_off_wall):
-	_has_jumped = true
+## Something has rightly set the velocity in this tick.
+func excuse() -> void:
+	_is_excused = true
 
 
-## What is wrong after a tick that was played with this injected `input`, or "".
-func fault(input):
-	var last = _last
-	var now = {
-		"velocity": _player.linear_velocity,
-		"is_swinging": _player.get_state() == &"swing" and not _has_jumped,
-		"hands": [input.left_hand.origin, input.right_hand.origin],
-		"hooks": [0, 1].map(_hook),
-	}
-	_last = now
-	_has_jumped = false
-	if last.is_empty():
+func _on_pad_launched(body: Node3D) -> void:
+	_is_excused = _is_excused or body == _player
+
+
+## What is wrong after a tick of `delta` seconds, or "". `hand_speed` is the faster hand's true one.
+func fault(delta: float, hand_speed: float) -> String:
+	_tug_ticks = TUG_TICKS if hand_speed > 0.8 * _tug_threshold else _tug_ticks - 1
+	_tug_left = minf(_tug_left + _tug_speed * 4.0 * delta, 2.0 * _tug_speed)
+	var is_judged := _was_swinging and not _is_excused
+	_is_excused = false
+	_was_swinging = _player.get_state() == &"swing"
+	if not _was_swinging:
 		return ""
-	var delta = _player.get_physics_process_delta_time()
-	var tuning = _player.tuning
-	var may_tug = _may_tug(last, now, delta)
-	_tug_left = minf(_tug_left + tuning.tug_max_speed * 4.0 * delta, 2.0 * tuning.tug_max_speed)
-	if not (last.is_swinging and now.is_swinging):
+	var velocity := _player.linear_velocity
+	var gravity := _player.get_gravity()
+	var falling := (_last_velocity + _last_gravity * delta).length()
+	# In the tick that gravity changes, the player reckons with the old and the engine with the new.
+	var changed := gravity.distance_to(_last_gravity) * delta
+	var dragged := _follow_hooks(delta)
+	_last_velocity = velocity
+	_last_gravity = gravity
+	if not is_judged or velocity.length() <= falling:
 		return ""
 
-	var falling = (last.velocity + _player.get_gravity() * delta).length()
-	var earned = maxf(falling + tuning.swing_acceleration * delta, TAKE_UP)
-	var dragged = 0.0
-	for side in 2:
-		if _player.get_grapple(side).is_reeling():
-			earned = maxf(earned, tuning.reel_speed * REEL_SHARE)
-		if last.hooks[side] != null and now.hooks[side] != null:
-			dragged += 2.0 * last.hooks[side].distance_to(now.hooks[side]) / delta
-	var excess = now.velocity.length() - earned - dragged - ROUNDING
-	if excess > 0.0 and may_tug and excess <= _tug_left:
+	var earned := maxf(falling + _player.tuning.swing_acceleration * delta, TAKE_UP)
+	if _grapples[0].is_reeling() or _grapples[1].is_reeling():
+		earned = maxf(earned, _player.tuning.reel_speed * REEL_SHARE)
+	var excess := velocity.length() - earned - dragged - changed - ROUNDING
+	if excess > 0.0:
+		excess -= _pushed(delta)
+	if excess > 0.0 and _tug_ticks > 0 and _player.settings.tug and excess <= _tug_left:
 		_tug_left -= excess
 	elif excess > 0.0:
-		return "gained %.2f m/s from nothing, at %.2f m/s" % [excess, now.velocity.length()]
+		return "gained %.2f m/s from nothing, at %.2f m/s" % [excess, velocity.length()]
 	return ""
 
 
-func _hook(side):
-	var grapple = _player.get_grapple(side)
-	return grapple.get_rope_path()[0] if grapple.is_attached() else null
-
-
-func _may_tug(last, now, delta):
+## The most speed that the anchors' motion can have given.
+func _follow_hooks(delta: float) -> float:
+	var dragged := 0.0
 	for side in 2:
-		var speed = last.hands[side].distance_to(now.hands[side]) / delta
-		var is_fast = speed > 0.8 * _player.tuning.tug_threshold and now.hooks[side] != null
-		_tug_ticks[side] = TUG_TICKS if is_fast else _tug_ticks[side] - 1
-	return _player.settings.tug and _tug_ticks.max() > 0
+		var grapple := _grapples[side]
+		var hook := grapple.get_rope_path()[0] if grapple.is_attached() else Vector3.INF
+		if delta > 0.0 and hook.is_finite() and _last_hooks[side].is_finite():
+			dragged += 2.0 * _last_hooks[side].distance_to(hook) / delta
+		_last_hooks[side] = hook
+	return dragged
+
+
+## The most speed that wind, and moving bodies that touch the player, can have given.
+func _pushed(delta: float) -> float:
+	var capsule: CollisionShape3D = _player.get_node("Capsule")
+	var query := PhysicsShapeQueryParameters3D.new()
+	query.shape = CapsuleShape3D.new()
+	query.shape.radius = capsule.shape.radius + TOUCH
+	query.shape.height = capsule.shape.height + 2.0 * TOUCH
+	query.transform = capsule.global_transform
+	query.collide_with_areas = true
+	var own: Array[Node] = [_player]
+	for side in 2:
+		own.append_array([_player.get_hand(side), _player.get_hand(side).get_grabbed()])
+	var pushed := 0.0
+	for hit in _player.get_world_3d().direct_space_state.intersect_shape(query):
+		if hit.collider is FreerunWind:
+			pushed += hit.collider.speed * _player.tuning.wind_drag * delta
+		elif hit.collider is PhysicsBody3D and hit.collider not in own:
+			pushed += PhysicsServer3D.body_get_direct_state(hit.rid).linear_velocity.length()
+	return pushed

@@ -1,4 +1,4 @@
-//! Plays seeded random input in the Gate on each physics engine, in scratch projects.
+//! Plays seeded random input in the demo's levels on each physics engine, in scratch projects.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,9 +15,12 @@ use crate::extension::{self, Profile};
 use crate::workspace::Workspace;
 
 const SCRIPTS: &str = "tests/soak";
-const LEVEL: &str = "godot-project/levels/gate.map";
-/// The script reports every ten simulated minutes, so a longer silence than this is a hang.
-const LONGEST_SILENCE: Duration = Duration::from_secs(1800);
+const TRACKERS: &str = "tests/fixtures/xr/devices.gd";
+const LEVELS: &str = "godot-project/levels";
+/// Three ticks a frame, since frames that nobody sees are a large share of the cost.
+const FRAME_RATE: &str = "30";
+/// The script names each round, so a longer silence than this is a hang.
+const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 
 #[derive(ValueEnum, Clone, Copy)]
 pub enum Physics {
@@ -45,7 +48,7 @@ impl Physics {
 #[derive(clap::Args)]
 pub struct Options {
     /// Simulated hours on each engine
-    #[arg(long, default_value_t = 10.0)]
+    #[arg(long, default_value_t = 25.0)]
     hours: f64,
     /// The seed of the first round. Each round takes the next
     #[arg(long, default_value_t = 1)]
@@ -105,10 +108,10 @@ impl Soak<'_> {
         let folder = self.workspace.scratch(&format!("{}-{}", self.name, physics.name()))?;
         self.write_project(&folder, physics)?;
         let mut command = project::headless(self.godot, &folder);
-        command.args(["--fixed-fps", "90", "--script", &format!("{SCRIPTS}/soak.gd"), "--", "res://level.map"]);
-        command.args([self.seed.to_string(), self.seconds.to_string(), self.round_seconds.to_string()]).arg(&folder);
+        command.args(["--fixed-fps", FRAME_RATE, "--script", &format!("{SCRIPTS}/soak.gd"), "--", "res://"]);
+        command.args([self.seed.to_string(), self.seconds.to_string(), self.round_seconds.to_string()]);
         let mut game = Process::start(command, Echo::Off)?;
-        let (mut failures, mut is_done) = (Vec::new(), false);
+        let (mut failures, mut is_done, mut round) = (Vec::new(), false, "its start".to_owned());
         let grace = loop {
             match game.next_line(LONGEST_SILENCE) {
                 Ok(line) if line.starts_with("soak") => {
@@ -116,6 +119,7 @@ impl Soak<'_> {
                     is_done |= line.starts_with("soak done");
                     failures.extend(line.strip_prefix("soak failed: ").map(str::to_owned));
                 }
+                Ok(line) if line.starts_with("seed ") => round = line,
                 // A script that has failed never quits.
                 Ok(line) if line.starts_with("SCRIPT ERROR") => break Duration::from_secs(1),
                 Ok(_) => {}
@@ -125,7 +129,7 @@ impl Soak<'_> {
         };
         failures.extend(game.finish(grace)?.check().err().map(|error| error.to_string()));
         if !is_done {
-            failures.push(format!("it stopped early; the last round's replay is in {}", folder.display()));
+            failures.push(format!("it stopped early, at {round}"));
         }
         ensure!(failures.is_empty(), "{}", failures.join("\n"));
         Ok(())
@@ -135,7 +139,11 @@ impl Soak<'_> {
         let root = &self.workspace.root;
         extension::copy_addon(root, self.library, folder)?;
         project::copy_folder(&root.join(SCRIPTS), &folder.join(SCRIPTS))?;
-        fs::copy(root.join(LEVEL), folder.join("level.map"))?;
+        fs::create_dir_all(folder.join(TRACKERS).with_file_name(""))?;
+        fs::copy(root.join(TRACKERS), folder.join(TRACKERS))?;
+        for map in project::files_where(&root.join(LEVELS), &|path| path.extension().is_some_and(|it| it == "map"))? {
+            fs::copy(root.join(LEVELS).join(&map), folder.join(map))?;
+        }
         let settings = format!(
             "config_version=5\n[application]\nrun/flush_stdout_on_print=true\n[threading]\nworker_pool/max_threads=1\n\
              [physics]\ncommon/physics_ticks_per_second=90\n3d/physics_engine=\"{}\"\n",

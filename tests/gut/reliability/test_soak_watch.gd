@@ -1,19 +1,31 @@
 extends "res://tests/gut/player/player_test.gd"
-## The soak's judge sees each fault that is planted for it.
+## The soak's judges see each fault that is planted for them.
 
+const ErrorWatch = preload("res://tests/soak/error_watch.gd")
+const MemoryWatch = preload("res://tests/soak/memory_watch.gd")
 const SpeedWatch = preload("res://tests/soak/speed_watch.gd")
+const Tally = preload("res://tests/soak/tally.gd")
 const Watch = preload("res://tests/soak/watch.gd")
 
 var watch
+var prop
 
 
 func before_each():
 	await super()
 	add_box(Vector3(5, 2, 0), Vector3(2, 4, 8))
+	for body in level.find_children("*", "StaticBody3D", false, false):
+		body.collision_layer |= Watch.SOLID | Watch.GROUND
+	prop = add_box(Vector3(0, 0.5, 9), Vector3.ONE, RigidBody3D.new())
 	player.take_control()
 	await ticks(2)
-	watch = Watch.new(player)
+	watch = Watch.new(player, true, [prop] as Array[RigidBody3D])
 	assert_eq(watch.fault(), "")
+
+
+## The verdicts of this tick and the next.
+func two_verdicts():
+	return watch.fault() + watch.fault()
 
 
 func test_inside_a_wall():
@@ -21,9 +33,23 @@ func test_inside_a_wall():
 	assert_string_starts_with(watch.fault(), "inside")
 
 
+func test_inside_a_wall_while_tilted():
+	player.position = Vector3(2.7, 2, 0)
+	assert_eq(watch.fault(), "")
+	player.rotation.z = -PI / 2
+	assert_string_starts_with(watch.fault(), "inside")
+
+
 func test_through_a_wall():
 	player.position.x = 8
-	assert_string_starts_with(watch.fault(), "passed through")
+	assert_string_starts_with(two_verdicts(), "passed through")
+
+
+func test_a_respawn_that_is_signalled_a_tick_late_is_no_fault():
+	player.position.x = 8
+	assert_eq(watch.fault(), "")
+	player.teleported.emit()
+	assert_eq(watch.fault(), "")
 
 
 func test_under_the_floor():
@@ -34,18 +60,95 @@ func test_under_the_floor():
 
 func test_off_the_edge_is_no_fault():
 	player.position.x = -150
-	assert_eq([watch.fault(), watch.is_outside], ["", true])
+	assert_eq([two_verdicts(), watch.is_outside], ["", true])
 
 
-func test_speed_from_nothing_in_a_swing():
-	var input = {"left_hand": Transform3D(), "right_hand": Transform3D()}
+func test_a_body_that_is_not_finite():
+	for body in [player, player.get_hand(0), player.get_hand(1), prop]:
+		body.linear_velocity.x = NAN
+		assert_eq(watch.fault(), "%s is not finite" % body.name)
+		body.linear_velocity = Vector3.ZERO
+
+
+func test_an_enemy_that_is_not_finite():
+	assert_eq(Watch.enemy_fault([Vector3.ONE]), "")
+	assert_string_ends_with(Watch.enemy_fault([Vector3.ONE, Vector3(0, NAN, 0)]), "not finite")
+
+
+## Swings for a while with no fault, and then gains `share` more speed. Returns the verdict on that.
+func swing_and_gain(share, hand_speed = 0.0):
 	var speed_watch = SpeedWatch.new(player)
 	player.return_control()
 	player.position.y = 20
 	player.get_grapple(1).attach(Vector3(-8, 26, 0), null)
 	for tick in 60:
 		await ticks(1)
-		assert_eq(speed_watch.fault(input), "")
-	player.linear_velocity *= 1.05
+		assert_eq(speed_watch.fault(get_physics_process_delta_time(), 0.0), "")
+	player.linear_velocity *= 1.0 + share
 	await ticks(1)
-	assert_string_starts_with(speed_watch.fault(input), "gained")
+	return speed_watch.fault(get_physics_process_delta_time(), hand_speed)
+
+
+func test_speed_from_nothing_in_a_swing():
+	assert_string_starts_with(await swing_and_gain(0.05), "gained")
+
+
+func test_a_fast_hand_accounts_for_a_tug():
+	assert_eq(await swing_and_gain(0.3, 9.0), "")
+
+
+func test_a_fast_hand_accounts_for_no_more_than_a_tug():
+	assert_string_starts_with(await swing_and_gain(4.0, 9.0), "gained")
+
+
+func test_wind_accounts_only_for_what_it_gives():
+	var wind = add_box(Vector3(0, 20, 0), Vector3.ONE * 30, FreerunWind.new())
+	wind.direction = Vector3.DOWN
+	assert_string_starts_with(await swing_and_gain(0.15), "gained")
+
+
+func test_an_error_is_noticed_and_a_warning_is_not():
+	var errors = ErrorWatch.new()
+	OS.add_logger(errors)
+	push_warning("harmless")
+	push_error("planted")
+	OS.remove_logger(errors)
+	assert_push_error("planted")
+	assert_eq(errors.first, "planted")
+
+
+func test_a_leaked_object():
+	var memory = MemoryWatch.new()
+	assert_eq(memory.fault(), "")
+	autofree(Node.new())
+	assert_string_starts_with(memory.fault(), "memory grew")
+
+
+func test_leaked_bytes():
+	var memory = MemoryWatch.new()
+	var leak = PackedByteArray()
+	# Far over the limit, so that it can't fit in memory that was freed earlier.
+	leak.resize(MemoryWatch.MOST_GROWTH_KB * 1024 * 16)
+	leak.fill(1)
+	assert_string_starts_with(memory.fault(), "memory grew")
+
+
+func test_a_long_run_must_have_seen_everything():
+	var levels: Array[StringName] = [&"gate"]
+	var everything = levels + Tally.STATES + Tally.SITUATIONS + Tally.EVENTS + Tally.Headset.FAULTS
+	for missed in everything:
+		var tally = Tally.new(levels)
+		for what in everything:
+			tally.add(what, int(what != missed))
+		assert_eq(tally.fault(Tally.LONG_RUN), "never saw " + missed)
+		assert_eq(tally.fault(Tally.LONG_RUN - 1.0), "")
+		tally.add(missed)
+		assert_eq(tally.fault(Tally.LONG_RUN), "")
+
+
+func test_every_state_in_the_manual_is_counted():
+	var page = FileAccess.get_file_as_string("res://docs/architecture.md")
+	var rows = RegEx.create_from_string("(?m)^\\| [-\\d, ]+ \\| `(\\w+)`").search_all(page)
+	assert_gt(rows.size(), 10)
+	for row in rows:
+		assert_has(Tally.STATES, StringName(row.get_string(1)))
