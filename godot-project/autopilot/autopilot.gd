@@ -33,6 +33,9 @@ func _init(played: Game, mode_name: String) -> void:
 
 func _ready() -> void:
 	await game.mode_entered
+	# Any other window waits in each frame for the X server to say whether it is minimised.
+	if DisplayServer.get_name() == "X11" and not RenderingServer.render_loop_enabled:
+		get_window().mode = Window.MODE_FULLSCREEN
 	if game.mode is Hub:
 		begin("enter the arch", 20.0)
 		var arch := game.mode.entity("portal_" + _mode_name).global_transform

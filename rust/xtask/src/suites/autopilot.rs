@@ -2,17 +2,19 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use freerun_harness::process::{self, Echo};
 use freerun_harness::project;
+use freerun_headset::Screen;
 
 use super::Run;
 use super::summary::Outcome;
-use crate::extension;
 use crate::soak::Physics;
 use crate::workspace::Workspace;
+use crate::{extension, headset};
 
 /// Those that the first release has too.
 pub const FIRST_MODES: [&str; 3] = ["gate", "course", "forest"];
@@ -20,6 +22,7 @@ pub const FIRST_MODES: [&str; 3] = ["gate", "course", "forest"];
 const ON_BOTH_ENGINES: [(&str, &str); 2] =
     [("workshop", "workshop on Godot Physics"), ("skyway", "skyway on Godot Physics")];
 const LIMIT: Duration = Duration::from_secs(600);
+const SCREEN_SIZE: [usize; 2] = [320, 180];
 
 /// One game for an autopilot to win.
 pub struct Game<'a> {
@@ -31,6 +34,10 @@ pub struct Game<'a> {
 
 pub fn run(run: &Run) -> Result<Outcome> {
     let (godot, root) = (&run.engine()?.program, &run.workspace.root);
+    if let Some(reason) = cfg!(target_os = "linux").then(headset::require_screen).and_then(Result::err) {
+        return Ok(Outcome::skipped(format!("{reason:#}")));
+    }
+    let screen = cfg!(target_os = "linux").then(|| Screen::start(SCREEN_SIZE)).transpose()?;
     let other_root = on_godot_physics(run.workspace)?;
     let games = FIRST_MODES.into_iter().chain(ON_BOTH_ENGINES.map(|(mode, _)| mode)).map(|mode| Game {
         name: mode,
@@ -38,16 +45,34 @@ pub fn run(run: &Run) -> Result<Outcome> {
         root,
     });
     let again = ON_BOTH_ENGINES.map(|(mode, name)| Game { name, mode, root: &other_root });
-    Ok(play_all(godot, games.chain(again), run.filter))
+    Ok(play_all(|root| with_renderer(godot, root, screen.as_ref()), games.chain(again), run.filter))
 }
 
-/// Plays each game whose name holds `filter`.
-pub fn play_all<'a>(godot: &Path, games: impl IntoIterator<Item = Game<'a>>, filter: Option<&str>) -> Outcome {
+/// The demo loads its modes on a thread only if it has a real renderer. That need not draw, which would be slow.
+fn with_renderer(godot: &Path, root: &Path, screen: Option<&Screen>) -> Command {
+    let mut command = project::godot(godot, root);
+    // The Mobile renderer would compile every shader as it loads, which takes minutes without a GPU.
+    command.args(["--rendering-method", "gl_compatibility", "--disable-render-loop"]);
+    match screen {
+        Some(screen) => screen.fill_with(&mut command),
+        None => _ = command.args(["--xr-mode", "off"]),
+    }
+    command
+}
+
+/// Plays each game whose name holds `filter`, in the Godot that `start` gives for its project.
+pub fn play_all<'a>(
+    start: impl Fn(&Path) -> Command,
+    games: impl IntoIterator<Item = Game<'a>>,
+    filter: Option<&str>,
+) -> Outcome {
     let mut outcome = Outcome::default();
     let games = games.into_iter().filter(|game| game.name.contains(filter.unwrap_or_default()));
     std::thread::scope(|scope| {
-        let games: Vec<_> =
-            games.map(|game| (game.name, scope.spawn(move || play(godot, game.root, game.mode)))).collect();
+        let games: Vec<_> = games
+            .map(|game| (start(game.root), game))
+            .map(|(godot, game)| (game.name, scope.spawn(|| play(godot, game.mode))))
+            .collect();
         for (name, game) in games {
             outcome.record(name, game.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
@@ -70,11 +95,8 @@ fn on_godot_physics(workspace: &Workspace) -> Result<PathBuf> {
     Ok(copy)
 }
 
-fn play(godot: &Path, root: &Path, mode: &str) -> Result<()> {
-    let mut command = project::headless(godot, root);
+fn play(mut command: Command, mode: &str) -> Result<()> {
     command.args(["--fixed-fps", "90", "--", &format!("--autopilot={mode}")]);
-    // With backtraces on, a debug build of gdext takes one at every borrow.
-    command.env("RUST_LIB_BACKTRACE", "0");
     let log = process::run(command, Echo::Off, LIMIT)?.check()?;
     let result = log.lines().find(|line| line.starts_with(&format!("Autopilot won {mode}")));
     eprintln!("{}", result.with_context(|| format!("the game quit with no result:\n{log}"))?);

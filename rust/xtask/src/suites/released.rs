@@ -25,5 +25,5 @@ pub fn run(run: &Run) -> Result<Outcome> {
     project::copy_folder(&workspace.root.join(ADDON), &root.join(ADDON))?;
     project::import(godot, &root)?;
     let games = autopilot::FIRST_MODES.map(|mode| autopilot::Game { name: mode, mode, root: &root });
-    Ok(autopilot::play_all(godot, games, run.filter))
+    Ok(autopilot::play_all(|root| project::headless(godot, root), games, run.filter))
 }
