@@ -3,6 +3,7 @@
 use freerun_core::input::PoseTiming;
 use freerun_core::math::Pose;
 use freerun_core::tracking::{Believed, MotionFilter, Reading};
+use freerun_harness::extremes::Extremes;
 use glam::{Quat, Vec3, vec3};
 
 const TICK_RATES: [f32; 4] = [60.0, 72.0, 90.0, 120.0];
@@ -56,17 +57,18 @@ fn minimum_jerk(share: f32) -> f32 {
 }
 
 fn top_speed(trace: &[(f32, Believed)]) -> f32 {
-    trace.iter().map(|(_, believed)| believed.velocity.linear.length()).fold(0.0, f32::max)
+    trace.iter().map(|(_, believed)| believed.velocity.linear.length()).largest()
 }
 
 /// The largest error, as a share of `speed`, from 1 s on. Ticks that are still waiting for a late frame are left out.
 fn skew(trace: &[(f32, Believed)], speed: f32) -> f32 {
     let fresh = trace.windows(2).filter(|pair| pair[1].0 > 1.0 && pair[1].0 != pair[0].0);
-    fresh.map(|pair| pair[1].1.velocity.linear.distance(Vec3::X * speed) / speed).fold(0.0, f32::max)
+    fresh.map(|pair| pair[1].1.velocity.linear.distance(Vec3::X * speed) / speed).largest()
 }
 
 fn worst(name: &str, limit: f32, measure: impl Fn(Source) -> f32) {
-    let (error, source) = sources().map(|source| (measure(source), source)).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    let error = sources().map(&measure).largest();
+    let source = sources().find(|&source| measure(source) == error).unwrap();
     println!("{name}: {error:.3} for {source:?}");
     assert!(error < limit, "{name}: {error} for {source:?}");
 }

@@ -2,6 +2,7 @@
 
 use freerun_core::math::Pose;
 use freerun_core::moves::State;
+use freerun_harness::extremes::Extremes;
 use freerun_net::avatar::{Figure, HEADER_BYTES, Hand, Playback, Rope, Sender};
 use glam::{Quat, Vec3, Vec4, vec3};
 use proptest::prelude::{any, proptest};
@@ -68,10 +69,6 @@ fn steps(frames: &[Figure], part: impl Fn(&Figure) -> Vec3) -> Vec<f32> {
     frames.windows(2).map(|pair| part(&pair[0]).distance(part(&pair[1]))).collect()
 }
 
-fn most(values: impl IntoIterator<Item = f32>) -> f32 {
-    values.into_iter().fold(0.0, f32::max)
-}
-
 /// 15 m/s round a circle of 10 m.
 fn circling(seconds: f32) -> Figure {
     standing(Quat::from_rotation_y(1.5 * seconds) * Vec3::X * 10.0)
@@ -83,8 +80,8 @@ fn a_fast_curve_stays_smooth_and_on_its_path_over_a_poor_network() {
     for seed in 0..20 {
         let frames = &Network { seed, ..POOR }.view(60.0, 15.0, circling)[90..];
         let speeds = steps(frames, |figure| figure.head.position).into_iter().map(|step| step / DT as f32);
-        worst_speed = worst_speed.max(most(speeds.map(|speed| (speed / 15.0 - 1.0).abs())));
-        worst_path = worst_path.max(most(frames.iter().map(|figure| (figure.feet.length() - 10.0).abs())));
+        worst_speed = [worst_speed, speeds.map(|speed| (speed / 15.0 - 1.0).abs()).largest()].largest();
+        worst_path = [worst_path, frames.iter().map(|figure| (figure.feet.length() - 10.0).abs()).largest()].largest();
     }
     println!("worst frame: speed {:.1}% out, {worst_path:.3} m off the path", worst_speed * 100.0);
     assert!(worst_speed < 0.1 && worst_path < 0.15);
@@ -103,7 +100,7 @@ fn the_lag_stays_small_when_the_clocks_drift() {
 #[test]
 fn an_outage_is_ridden_out_without_a_jump() {
     let frames = Network { outage: [5.0, 5.5], ..POOR }.view(8.0, 15.0, circling);
-    assert!(most(steps(&frames, |figure| figure.feet)) < 0.6);
+    assert!(steps(&frames, |figure| figure.feet).largest() < 0.6);
     assert!((frames.last().unwrap().feet.length() - 10.0).abs() < 0.05);
 }
 
@@ -112,7 +109,7 @@ fn a_roomscale_catch_up_glides_while_the_head_stays_put() {
     let leaning = |seconds| Figure { feet: if seconds < 2.0 { Vec3::X } else { Vec3::ZERO }, ..standing(Vec3::ZERO) };
     let frames = POOR.view(3.0, 0.0, leaning);
     let feet = steps(&frames, |figure| figure.feet);
-    assert!(feet.iter().filter(|step| **step > 0.001).count() > 30 && most(feet) < 0.05);
+    assert!(feet.iter().filter(|step| **step > 0.001).count() > 30 && feet.largest() < 0.05);
     assert!(frames.last().unwrap().feet.length() < 0.001);
     assert!(frames.iter().all(|figure| figure.head.position.distance(EYES) < 0.001));
 }

@@ -4,6 +4,7 @@ use freerun_core::input::{InputFrame, Side};
 use freerun_core::lines::{Path, Style};
 use freerun_core::math::Pose;
 use freerun_core::moves::State;
+use freerun_harness::extremes::Extremes;
 use freerun_map::{Level, Options};
 use freerun_sim::Simulation;
 use freerun_sim::scene::Scene;
@@ -114,7 +115,7 @@ fn a_trembling_hand_pumps_nothing_in_a_minute() {
             let tremor = Vec3::from([12.9, 78.2, 37.7].map(|seed| (tick as f32 * seed).sin() * 0.002));
             rider.input.hands[1].grip_pose = Some(Pose::at(HAND + tremor));
             rider.run(0.0);
-            furthest = furthest.max(rider.sim.motion().position.length() * f32::from(tick > 55 * rate));
+            furthest = [furthest, rider.sim.motion().position.length() * f32::from(tick > 55 * rate)].largest();
         }
         assert!(rider.hangs() && furthest < 0.02, "{rate} Hz: {furthest}");
     }

@@ -10,6 +10,7 @@ use freerun_core::math::{Pose, flat};
 use freerun_core::moves::State;
 use freerun_core::settings::Settings;
 use freerun_core::world::{Anchor, BodyId, World};
+use freerun_harness::extremes::Extremes;
 use freerun_sim::Simulation;
 use freerun_sim::scene::{Scene, Surfaces, id_of};
 use glam::{Quat, Vec2, Vec3};
@@ -102,7 +103,7 @@ fn judge_way_to_move(settings: Settings) {
         let (rate, mut strayed) = (rates.0 as f32, 0.0);
         for recording in recordings.iter().filter(|recording| settings.jog_in_place || recording.has_hands()) {
             let speeds = speeds(recording, rates, settings);
-            let hardest = speeds.windows(2).map(|pair| (pair[1] - pair[0]).abs() * rate).fold(0.0, f32::max);
+            let hardest = speeds.windows(2).map(|pair| (pair[1] - pair[0]).abs() * rate).largest();
             assert!(hardest < 14.0, "the speed steps by {hardest} m/s² in {} at {rates:?}", recording.name);
             for (span, activity) in &recording.labels {
                 let part = &speeds[((span.start + LEAD) * rate) as usize..((span.end - TAIL) * rate) as usize];
@@ -208,7 +209,7 @@ fn a_light_prop_stays_in_real_hands() {
     for recording in Recording::all(&["swords", "everyday", "arm_circle"]) {
         // With a slower display the prop is ahead of the last pose, where the hand has got to since.
         for rates in RATES.into_iter().filter(|&(rate, display)| display >= rate as f32) {
-            let worst = carrying_errors(&recording, rates).into_iter().max_by(f32::total_cmp).unwrap();
+            let worst = carrying_errors(&recording, rates).largest();
             assert!(worst < 0.02, "{worst} m in {} at {rates:?}", recording.name);
         }
     }

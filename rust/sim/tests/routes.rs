@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use freerun_harness::extremes::Extremes;
 use freerun_map::{Level, Options};
 use freerun_routes::{Clearance, Crowd, Network, Pace, ProblemKind, Spawn};
 use freerun_sim::level::LevelWorld;
@@ -62,7 +63,7 @@ fn footprints(network: Arc<Network>) -> Vec<Vec3> {
 /// From above.
 fn distance_to(pillars: &[Block], point: Vec3) -> f32 {
     let to = |(min, max): &Block| point.xz().distance(point.xz().clamp(min.xz(), max.xz()));
-    pillars.iter().map(to).fold(f32::INFINITY, f32::min)
+    pillars.iter().map(to).chain([f32::INFINITY]).smallest()
 }
 
 fn spot() -> impl Strategy<Value = Vec3> {
@@ -83,7 +84,7 @@ proptest! {
         let network = bake(&[&pillars[..], &[FLOOR]].concat(), &stops, &clearance);
         for edge in network.edges() {
             let chord = (0..=200).map(|step| stops[edge.from].lerp(stops[edge.to], step as f32 / 200.0));
-            let room = chord.map(|point| distance_to(&pillars, point)).fold(f32::INFINITY, f32::min);
+            let room = chord.map(|point| distance_to(&pillars, point)).smallest();
             // The shortest handle, 25 cm, is all that may push a curve off its chord.
             prop_assert!(edge.clear || room < clearance.radius + 0.3, "{room} m is room enough");
             let reported = network.problems().iter().any(|problem| {

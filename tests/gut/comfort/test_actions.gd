@@ -113,7 +113,7 @@ func test_a_click_on_the_menu_never_reaches_the_game():
 	await ticks(5)
 	strengths += await sweep(1, "trigger", 1.0, 0.0)
 	assert_eq(edges, {"lamp": "", "fire_right": ""})
-	assert_lt(strengths.max(), 0.2)
+	assert_lt(Extremes.largest(strengths), 0.2)
 	await tap(1, "trigger")
 	assert_eq(edges, {"lamp": "PR", "fire_right": "PR"})
 
@@ -194,7 +194,7 @@ func test_a_replay_plays_in_a_game_that_adds_its_actions_in_another_order():
 	settings.add_action("horn", "Horn", {"headset": ["left/ax_button"]})
 	player.start_recording(REPLAY)
 	await ticks(2)
-	var strongest: float = (await sweep(1, "trigger", 0.0, 0.8)).max()
+	var strongest: float = Extremes.largest(await sweep(1, "trigger", 0.0, 0.8))
 	await tap(0, "ax_button")
 	await tap(0, "ax_button")
 	await use(1, "trigger", 0.0)
@@ -210,7 +210,7 @@ func test_a_replay_plays_in_a_game_that_adds_its_actions_in_another_order():
 	await replay(REPLAY)
 	get_tree().physics_frame.disconnect(note)
 	assert_eq(edges, {"map": "", "horn": "PRPR", "lamp": "PR"})
-	assert_eq(strengths.max(), strongest)
+	assert_eq(Extremes.largest(strengths), strongest)
 
 
 func test_the_first_released_replay_gives_the_built_in_actions():

@@ -12,7 +12,7 @@ func test_sticks_and_buttons_do_nothing_and_tracking_goes_on():
 	await use(0, "primary", Vector2(0, 1))
 	await use(1, "primary", Vector2(1, 0))
 	await tap(1, "ax_button")
-	assert_eq((await sweep(1, "trigger", 0.0, 1.0)).max(), 0.0)
+	assert_eq(Extremes.largest(await sweep(1, "trigger", 0.0, 1.0)), 0.0)
 	assert_near(player.position, Vector3.ZERO, 0.01)
 	assert_eq([heading(), player.get_move_stick()], [0.0, Vector2.ZERO])
 	assert_eq(edges, {"lamp": "", "jump": ""})

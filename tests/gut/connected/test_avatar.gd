@@ -143,8 +143,8 @@ func test_a_run_is_smooth():
 	player.launch(Vector3(5, 0, 0))
 	await seconds(1.0)
 	var steps = await steps_of(seen, 450)
-	assert_between(steps.min() * 90, 4.5, 5.0)
-	assert_between(steps.max() * 90, 5.0, 5.5)
+	assert_between(Extremes.smallest(steps) * 90, 4.5, 5.0)
+	assert_between(Extremes.largest(steps) * 90, 5.0, 5.5)
 
 
 func test_a_roomscale_catch_up_glides_while_the_head_stays_put():
@@ -159,7 +159,7 @@ func test_a_roomscale_catch_up_glides_while_the_head_stays_put():
 	var longest_step = 0.0
 	for frame in 90:
 		player.inject_input({"head": head_at(x)})
-		longest_step = maxf(longest_step, (await steps_of(seen, 1))[0])
+		longest_step = Extremes.largest([longest_step, (await steps_of(seen, 1))[0]])
 		assert_near(seen.get_node("Head").global_position, head, 0.06)
 	assert_between(longest_step, 0.01, 0.06)
 	assert_near(seen.global_position, player.global_position, 0.005)

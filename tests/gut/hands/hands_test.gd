@@ -60,7 +60,9 @@ func gap(finger, distance, side = 1):
 	var least = INF
 	for index in points.size() - 1:
 		for step in 9:
-			least = min(least, distance.call(points[index].lerp(points[index + 1], step / 8.0)))
+			least = Extremes.smallest(
+				[least, distance.call(points[index].lerp(points[index + 1], step / 8.0))]
+			)
 	return least - FINGER_RADIUS
 
 

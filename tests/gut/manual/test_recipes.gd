@@ -113,7 +113,7 @@ func test_the_zipline_is_ridden_to_its_marker_and_heard():
 	for tick in 450:
 		put_hand(1, overhead)
 		await ticks(1)
-		pitch = maxf(pitch, whirr.pitch_scale if whirr.playing else 0.0)
+		pitch = Extremes.largest([pitch, whirr.pitch_scale if whirr.playing else 0.0])
 	assert_signal_emit_count(line, "end_reached", 1)
 	assert_between(pitch, 0.8, 0.95, "a drop of 4 m gives under 9 m/s")
 	assert_false(whirr.playing)
@@ -129,7 +129,7 @@ func jump_at(times):
 		var is_down = times.any(func(time): return tick >= time * 90 and tick < time * 90 + 9)
 		devices.hands[1].set_input("ax_button", is_down)
 		await ticks(1)
-		top = maxf(top, player.global_position.y)
+		top = Extremes.largest([top, player.global_position.y])
 	return top
 
 

@@ -3,6 +3,7 @@ extends GutTest
 ##
 ## Each test builds many rigs side by side, and watches them all for the same few seconds.
 
+const Extremes = preload("res://tests/fixtures/extremes.gd")
 const SPEEDS = [0.5, 2.0, 6.0]
 const SIZES = [0.15, 0.5, 1.2]
 const DECK = Vector3(3, 0.3, 3)
@@ -72,7 +73,7 @@ class Rig:
 		var now = platform.position.distance_to(_home) / platform.stops[0].length()
 		tries += int(share < 1e-4 and now >= 1e-4)
 		share = now
-		furthest = maxf(furthest, share)
+		furthest = Extremes.largest([furthest, share])
 		for each in bodies:
 			if each is CharacterBody3D:
 				each.velocity.y -= 9.8 * delta

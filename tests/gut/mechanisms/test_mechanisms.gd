@@ -162,7 +162,7 @@ func test_they_keep_their_values_on_any_parent_that_starts_turns_and_stops():
 			var turned = parent.transform.rotated_local(Vector3.UP, 1.0 / 90)
 			parent.transform = turned.translated(Vector3.BACK * 20.0 / 90)
 		await ticks(1)
-		fastest = maxf(fastest, mounted[1].get_body().linear_velocity.z)
+		fastest = Extremes.largest([fastest, mounted[1].get_body().linear_velocity.z])
 	for index in parents.size():
 		var place = physical(parents[index]) if index > 0 else parents[0].transform
 		var body = physical(mounted[2 * index + 1].get_body())

@@ -213,11 +213,11 @@ func test_no_yank_tears_one_off_or_opens_its_lock():
 		for way in [Vector3.UP, Vector3.RIGHT, Vector3.BACK, Vector3.DOWN, Vector3(-1, 1, -1)]:
 			for tick in 16:
 				await hold(start + way.normalized() * 0.3 * sin(tick * PI / 15) ** 2)
-				worst = maxf(worst, stray(mechanism))
+				worst = Extremes.largest([worst, stray(mechanism)])
 		await move(start + Vector3(0.6, 0.6, 0.3), 0.15)
 		for tick in 45:
 			await hold(hand.origin)
-			worst = maxf(worst, stray(mechanism))
+			worst = Extremes.largest([worst, stray(mechanism)])
 		gut.p("%s strayed %.1f mm" % [mechanism.get_class(), worst * 1000.0])
 		assert_lt(worst, 0.015)
 		assert_null(player.get_hand(1).get_grabbed(), "the hand slips off")

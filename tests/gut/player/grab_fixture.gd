@@ -81,4 +81,4 @@ func fly(measure):
 
 
 func spread(points):
-	return points.map(func(point): return point.distance_to(points[0])).max()
+	return Extremes.largest(points.map(func(point): return point.distance_to(points[0])))

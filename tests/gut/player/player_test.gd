@@ -1,6 +1,7 @@
 extends GutTest
 ## A floor with a player on it, and the helpers that the player's suites share.
 
+const Extremes = preload("res://tests/fixtures/extremes.gd")
 const PLAYER = preload("res://addons/freerun/player.tscn")
 
 var level: Node3D

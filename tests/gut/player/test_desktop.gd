@@ -54,7 +54,7 @@ func test_reeling_both_ropes_ends_in_a_calm_hang_however_the_view_turns():
 		look.screen_relative = Vector2(40, 30 * sin(tick / 9.0))
 		Input.parse_input_event(look)
 		await ticks(1)
-		fastest = maxf(fastest, player.linear_velocity.length())
+		fastest = Extremes.largest([fastest, player.linear_velocity.length()])
 	assert_gt(player.position.y, 6.0)
 	assert_between(fastest, 0.01, 2.0)
 

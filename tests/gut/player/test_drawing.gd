@@ -188,5 +188,5 @@ func bow(rope):
 	var widest = 0.0
 	for point in points:
 		var on_line = Geometry3D.get_closest_point_to_segment_uncapped(point, points[0], points[-1])
-		widest = max(widest, point.distance_to(on_line))
+		widest = Extremes.largest([widest, point.distance_to(on_line)])
 	return widest

@@ -211,7 +211,7 @@ func test_a_platform_turns_back_from_the_player():
 		var came_back = false
 		for tick in 400:
 			await ticks(1)
-			furthest = maxf(furthest, absf(platform.position.y - case[1]))
+			furthest = Extremes.largest([furthest, absf(platform.position.y - case[1])])
 			came_back = came_back or (furthest > 0.5 and absf(platform.position.y - case[1]) < 0.01)
 			if player.position.y < -0.01 or player.get_fade() > 0.0:
 				fail_test("%s: at %s, faded by %s" % [case, player.position, player.get_fade()])

@@ -117,7 +117,7 @@ func test_game_code_fills_and_empties_a_socket_as_it_would_any_node():
 		heard.map(func(event): return event[0]),
 		["inserted", "removed", "inserted", "removed", "inserted", "removed"]
 	)
-	assert_lt(maxf(props[0].global_position.y, props[1].global_position.y), 0.3)
+	assert_lt(Extremes.largest([props[0].global_position.y, props[1].global_position.y]), 0.3)
 
 
 func test_a_saved_scene_keeps_its_item_as_the_game_made_it():

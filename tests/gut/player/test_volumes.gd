@@ -169,7 +169,9 @@ func test_an_aimed_pad_allows_for_a_props_damping():
 	var nearest = INF
 	for tick in 200:
 		await ticks(1)
-		nearest = minf(nearest, prop.position.distance_to(target.position + Vector3.UP * 0.1))
+		nearest = Extremes.smallest(
+			[nearest, prop.position.distance_to(target.position + Vector3.UP * 0.1)]
+		)
 	assert_lt(nearest, 0.08)
 
 

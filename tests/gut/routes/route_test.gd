@@ -1,6 +1,8 @@
 extends GutTest
 ## Small worlds for the route tests.
 
+const Extremes = preload("res://tests/fixtures/extremes.gd")
+
 const SPAWN = FreerunRouteNode.ROLE_SPAWN
 const GOAL = FreerunRouteNode.ROLE_GOAL
 

@@ -31,7 +31,9 @@ func test_speed_is_even_over_a_long_edge_and_a_short_one():
 		if now.size() < 20:
 			break
 		for i in 20:
-			worst = maxf(worst, absf(now[i].distance_to(before[i]) / tick / 4.0 - 1.0))
+			worst = Extremes.largest(
+				[worst, absf(now[i].distance_to(before[i]) / tick / 4.0 - 1.0)]
+			)
 		before = now
 		steps += 1
 	assert_gt(steps, 200)
@@ -49,8 +51,8 @@ func test_walks_take_walk_seconds_give_or_take_the_variation():
 	crowd.spawn(200)
 	await seconds(2.3)
 	assert_eq(log_of_signals.size(), 200)
-	assert_between(log_of_signals.min(), 1.8 - tick, 1.85)
-	assert_between(log_of_signals.max(), 2.15, 2.2 + tick)
+	assert_between(Extremes.smallest(log_of_signals), 1.8 - tick, 1.85)
+	assert_between(Extremes.largest(log_of_signals), 2.15, 2.2 + tick)
 	assert_eq(crowd.get_count(), 0)
 
 

@@ -110,7 +110,7 @@ func test_feet_follow_stairs_unless_flying():
 	crowd.spawn(300, 1.0)
 	var worst := 0.0
 	for at in crowd.get_positions():
-		worst = maxf(worst, absf(at.y - clampf(ceilf((at.x - 4) / 0.3), 0, 10) * 0.2))
+		worst = Extremes.largest([worst, absf(at.y - clampf(ceilf((at.x - 4) / 0.3), 0, 10) * 0.2)])
 	assert_lt(worst, 0.16)
 	graph.fly = true
 	assert_eq(graph.get_edge_points("n0", "n1")[0], Vector3(0, 1, 0))

@@ -138,5 +138,5 @@ func test_a_route_is_fitted_through_a_player_who_stands_on_it():
 	var highest := 0.0
 	for tick in 70:
 		await ticks(1)
-		highest = maxf(highest, crowd.get_positions()[0].y)
+		highest = Extremes.largest([highest, crowd.get_positions()[0].y])
 	assert_almost_eq(highest, 0.0, 0.005)

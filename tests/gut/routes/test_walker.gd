@@ -28,7 +28,7 @@ func test_it_carries_its_scene_upright_to_the_goal():
 		var before := walker.global_basis.z
 		await ticks(1)
 		steps += 1
-		sharpest = maxf(sharpest, before.angle_to(walker.global_basis.z))
+		sharpest = Extremes.largest([sharpest, before.angle_to(walker.global_basis.z)])
 		assert_almost_eq(walker.global_basis.y, Vector3.UP, Vector3.ONE * 1e-5)
 	assert_almost_eq(steps * tick, 1.0, 1.5 * tick)
 	assert_almost_eq(rad_to_deg(sharpest) / tick, walker.turn_rate, 0.5)

@@ -137,7 +137,7 @@ func test_it_turns_back_for_the_player_leaves_its_route_and_goes_back_to_it():
 	var longest = 0.0
 	for tick in 270:
 		await ticks(1)
-		longest = maxf(longest, feet().distance_to(before))
+		longest = Extremes.largest([longest, feet().distance_to(before)])
 		before = feet()
 	assert_lt(longest * 90, 9.0)
 	assert_almost_eq(feet().z, -4.0, 0.05)
@@ -197,7 +197,7 @@ func test_a_solid_one_stops_a_running_player():
 	devices.hands[0].set_input("primary", Vector2(0, 1))
 	for tick in 120:
 		await ticks(1)
-		nearest = minf(nearest, feet().distance_to(player.global_position))
+		nearest = Extremes.smallest([nearest, feet().distance_to(player.global_position)])
 	assert_between(nearest, 0.66, 0.8)
 
 

@@ -6,6 +6,7 @@ use freerun_core::player::{Player, Senses};
 use freerun_core::settings::Settings;
 use freerun_core::tick::Motion;
 use freerun_core::tuning::Tuning;
+use freerun_harness::extremes::Extremes;
 use glam::{Vec2, Vec3, vec3};
 
 use crate::planes::Planes;
@@ -48,7 +49,7 @@ fn no_way_of_moving_allocates() {
                 },
             );
             body = Motion { position: out.position + out.velocity * dt, velocity: out.velocity };
-            fastest = fastest.max(body.velocity.length());
+            fastest = [fastest, body.velocity.length()].largest();
             teleports += std::iter::from_fn(|| player.next_event()).filter(|&event| event == Event::Teleported).count();
         }
     });

@@ -14,6 +14,8 @@ mod reach;
 mod settings;
 mod touch;
 
+use freerun_harness::extremes::Extremes;
+
 /// The result of `step(time, dt)` at each tick.
 fn run<T>(rate: f32, seconds: f32, mut step: impl FnMut(f32, f32) -> T) -> Vec<(f32, T)> {
     (0..(seconds * rate) as usize).map(|tick| tick as f32 / rate).map(|time| (time, step(time, 1.0 / rate))).collect()
@@ -24,7 +26,7 @@ fn wave(hertz: f32, time: f32) -> f32 {
 }
 
 fn peak(trace: &[(f32, f32)]) -> f32 {
-    trace.iter().map(|sample| sample.1).fold(0.0, f32::max)
+    trace.iter().map(|sample| sample.1).largest()
 }
 
 /// The mean from `from` seconds on.

@@ -1,6 +1,7 @@
 use freerun_core::fingers::{Animator, FINGERTIP, HandModel, Holding, INDEX, Intent, Joints, Shape, Solid, THUMB};
 use freerun_core::input::Side;
 use freerun_core::math::Pose;
+use freerun_harness::extremes::Extremes;
 use glam::{Quat, Vec3, Vec4};
 
 use crate::synthetic::{FIST, Noise, OPEN, PINCH};
@@ -30,7 +31,7 @@ impl Drawn {
 
 fn gap(solid: &Solid, points: &[Vec3]) -> f32 {
     let samples = points.windows(2).flat_map(|bone| (0..=10).map(|step| bone[0].lerp(bone[1], step as f32 / 10.0)));
-    samples.map(|point| solid.distance(point)).fold(f32::MAX, f32::min) - FINGER_RADIUS
+    samples.map(|point| solid.distance(point)).smallest() - FINGER_RADIUS
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Ziplines and bars.
 
+use freerun_harness::extremes::Extremes;
 use freerun_map::Level;
 use freerun_map::line::Line;
 use glam::DVec3;
@@ -21,7 +22,7 @@ fn points(level: &Level) -> Vec<DVec3> {
 }
 
 fn sharpest_corner(points: &[DVec3]) -> f64 {
-    points.windows(3).map(|it| (it[1] - it[0]).angle_between(it[2] - it[1]).to_degrees()).fold(0.0, f64::max)
+    points.windows(3).map(|it| (it[1] - it[0]).angle_between(it[2] - it[1]).to_degrees()).largest()
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use freerun_harness::extremes::Extremes;
 use freerun_routes::*;
 use glam::{Vec3, Vec3Swizzles};
 
@@ -156,6 +157,9 @@ impl Arena {
     /// From above, to the nearest block that stands above the floor.
     pub fn room_at(&self, feet: Vec3) -> f32 {
         let walls = self.level.blocks.iter().filter(|(_, max)| max.y > feet.y + 1.0);
-        walls.map(|(min, max)| feet.xz().distance(feet.xz().clamp(min.xz(), max.xz()))).fold(f32::INFINITY, f32::min)
+        walls
+            .map(|(min, max)| feet.xz().distance(feet.xz().clamp(min.xz(), max.xz())))
+            .chain([f32::INFINITY])
+            .smallest()
     }
 }

@@ -1,3 +1,4 @@
+use freerun_harness::extremes::Extremes;
 use freerun_routes::*;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use proptest::collection::vec;
@@ -11,7 +12,7 @@ fn hunter() -> Behavior {
 
 /// The greatest change of velocity, in m/s².
 fn sharpest(path: &[Vec3]) -> f32 {
-    path.windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).length() / DT / DT).fold(0.0, f32::max)
+    path.windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).length() / DT / DT).largest()
 }
 
 #[test]
@@ -128,7 +129,8 @@ fn gaps(crowd: &Crowd) -> Vec<f32> {
             .enemies()
             .filter(|other| other.id() != own.id())
             .map(|other| other.position().distance(own.position()))
-            .fold(f32::INFINITY, f32::min)
+            .chain([f32::INFINITY])
+            .smallest()
     };
     let mut gaps: Vec<_> = crowd.enemies().map(nearest).collect();
     gaps.sort_by(f32::total_cmp);
@@ -185,7 +187,7 @@ fn a_solid_enemy_goes_round_the_player() {
     arena.spawn(1, 3.0, 0.0);
     arena.put_player(-10.0, arena.first().position().z);
     let path = arena.run(20.0, |_| {});
-    let nearest = path.iter().map(|at| at.distance(arena.player.unwrap().feet)).fold(f32::INFINITY, f32::min);
+    let nearest = path.iter().map(|at| at.distance(arena.player.unwrap().feet)).smallest();
     assert!(nearest > 0.7 && arena.arrived == 1, "{nearest}");
 }
 
@@ -230,7 +232,7 @@ proptest! {
         arena.spawn(5, 3.0, 0.8);
         let (mut player, mut worst) = (Vec2::ZERO, f32::INFINITY);
         let mut judge = |arena: &Arena| for feet in arena.crowd.enemies().map(|enemy| enemy.position()) {
-            worst = worst.min(arena.room_at(feet) - 0.25).min(shore - feet.z).min(0.01 - feet.y.abs());
+            worst = [worst, arena.room_at(feet) - 0.25, shore - feet.z, 0.01 - feet.y.abs()].smallest();
         };
         for (id, stop) in (1..).zip(stops) {
             arena.crowd.knock_back(id, Vec3::new(stop.0, 0.0, stop.1) * 60.0, &behavior);
@@ -271,7 +273,7 @@ fn a_guard_that_is_turned_to_the_player_faces_that_way_again_whichever_tick_it_l
                 key: 1,
             };
             guard.step_in(&mut scene, Clearance::default(), &temper, DT);
-            farthest = farthest.max(guard.feet().distance(post));
+            farthest = [farthest, guard.feet().distance(post)].largest();
         }
         let facing = guard.vitals.attention.facing();
         assert!(farthest > 2.0 && guard.feet().distance(post) < 0.002, "turned in tick {turned_at}");

@@ -1,3 +1,4 @@
+use freerun_harness::extremes::Extremes;
 use freerun_routes::*;
 use glam::Vec3;
 use proptest::prelude::*;
@@ -29,9 +30,9 @@ fn roughness(network: &Network, seed: u64) -> Roughness {
     let (mut worst, mut before, mut last_step) = (Roughness::default(), (walk.position(), walk.velocity()), None);
     while walk.advance(network, &mut planner, STEP, 1.0) == Status::Walking {
         let step = walk.position() - before.0;
-        worst.speed_error = worst.speed_error.max((step.length() / STEP - 1.0).abs());
-        worst.velocity_error = worst.velocity_error.max(angle(step, before.1 + walk.velocity()));
-        worst.curvature = worst.curvature.max(last_step.map_or(0.0, |last| angle(last, step) / STEP));
+        worst.speed_error = [worst.speed_error, (step.length() / STEP - 1.0).abs()].largest();
+        worst.velocity_error = [worst.velocity_error, angle(step, before.1 + walk.velocity())].largest();
+        worst.curvature = [worst.curvature, last_step.map_or(0.0, |last| angle(last, step) / STEP)].largest();
         (before, last_step) = ((walk.position(), walk.velocity()), Some(step));
     }
     worst

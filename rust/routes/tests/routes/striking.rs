@@ -1,3 +1,4 @@
+use freerun_harness::extremes::Extremes;
 use freerun_routes::*;
 use glam::Vec3;
 use proptest::prelude::*;
@@ -86,7 +87,7 @@ proptest! {
         let other = Segment { a: ends[2] - Vec3::Y * tilt, b: ends[3], radius: 0.2 };
         let gap = |share: f32| {
             let along = (0..=400).map(|step| own.a.lerp(own.b, step as f32 / 400.0) + motion * share);
-            along.map(|at| at.distance(other.nearest(at))).fold(f32::INFINITY, f32::min) - 0.5
+            along.map(|at| at.distance(other.nearest(at))).smallest() - 0.5
         };
         let contact = own.sweep(motion, &other);
         let end = contact.map_or(1.0, |contact| contact.fraction);

@@ -4,6 +4,7 @@ use freerun_core::desktop::DesktopRig;
 use freerun_core::input::InputFrame;
 use freerun_core::moves::State::{Grounded, Slide};
 use freerun_core::settings::{Action, Settings, SprintStyle};
+use freerun_harness::extremes::Extremes;
 use glam::{Vec2, vec3};
 
 use crate::person::*;
@@ -100,7 +101,7 @@ fn the_desktops_head_stays_under_a_roof_when_its_key_is_let_go() {
             assert_eq!(sim.player.fade(), 0.0, "tick {tick} at {rate}");
             if (-9.0..-3.0).contains(&feet.z) {
                 assert_eq!(sim.player.state(), Slide, "at {feet}, at {rate}");
-                highest = highest.max(sim.player.head(feet).position.y);
+                highest = [highest, sim.player.head(feet).position.y].largest();
             }
         }
         states.dedup();

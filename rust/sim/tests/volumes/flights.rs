@@ -3,6 +3,7 @@
 use freerun_core::moves::State::*;
 use freerun_core::output::Event;
 use freerun_core::volumes::{Effect, Pad};
+use freerun_harness::extremes::Extremes;
 use freerun_map::{Level, Options};
 use freerun_sim::scene::Scene;
 use glam::{Quat, Vec2, Vec3, vec3};
@@ -34,7 +35,7 @@ fn an_aimed_arc_arrives_in_any_gravity_at_any_tick_rate() {
                     target
                         .distance(pair[0] + step * (step.dot(target - pair[0]) / step.length_squared()).clamp(0.0, 1.0))
                 };
-                let miss = path.windows(2).map(to_step).fold(f32::MAX, f32::min);
+                let miss = path.windows(2).map(to_step).smallest();
                 assert!(miss < if damping > 0.0 { 0.15 } else { 0.01 }, "{gravity} {damping} {target}: {miss}");
             }
         }

@@ -1,4 +1,5 @@
 use freerun_core::moves::State::*;
+use freerun_harness::extremes::Extremes;
 use glam::{Quat, Vec2, Vec3, vec3};
 
 use crate::{Trial, WATER, turns};
@@ -23,7 +24,7 @@ fn players_of_any_height_and_scale_come_up_to_the_same_eye_level_without_bobbing
             trial.sim.settings.seated = seated;
             let path = trial.run(9.0);
             let rise = path.windows(2).skip_while(|pair| pair[1].y < pair[0].y);
-            assert!(rise.map(|pair| pair[0].y - pair[1].y).fold(0.0, f32::max) < 1e-4, "{eyes} {scale}");
+            assert!(rise.map(|pair| pair[0].y - pair[1].y).largest() < 1e-4, "{eyes} {scale}");
             assert!((trial.eyes() - 0.25 * scale).abs() < 0.005, "{eyes} {scale}: {}", trial.eyes());
             assert_eq!(trial.states, [Airborne, Swim]);
         }
@@ -107,7 +108,7 @@ fn stacked_and_adjoining_volumes_are_one_body_of_water() {
     }
     pieces.fill(vec3(-20.0, -20.0, -20.0), vec3(20.0, -1.7, 20.0), WATER);
     let apart = whole.run(5.0).into_iter().zip(pieces.run(5.0)).map(|(a, b)| a.distance(b));
-    assert!(apart.fold(0.0, f32::max) < 1e-3);
+    assert!(apart.largest() < 1e-3);
 }
 
 #[test]

@@ -35,8 +35,9 @@ const ON_BOTH_ENGINES: &[&str] = &[
     "tests/gut/routes/test_crowd_threat.gd",
     "tests/gut/routes/test_walker_threat.gd",
 ];
-/// What they extend.
-const THEIR_BASES: [&str; 5] = [
+/// What they extend and preload.
+const THEIR_BASES: [&str; 6] = [
+    "tests/fixtures/extremes.gd",
     "tests/fixtures/xr/devices.gd",
     "tests/gut/player/grab_fixture.gd",
     "tests/gut/mechanisms/mechanism_test.gd",

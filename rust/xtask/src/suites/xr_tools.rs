@@ -13,8 +13,12 @@ use crate::{extension, workspace};
 
 const REMEDY: &str = "Set XR_TOOLS_DIR to addons/godot-xr-tools in a checkout of Godot XR Tools";
 /// What the project borrows from other tests and from the manual.
-const BORROWED: [&str; 3] =
-    ["tests/fixtures/map/editor/project/checks.gd", "tests/fixtures/xr/devices.gd", "docs/xr-tools.md"];
+const BORROWED: [&str; 4] = [
+    "tests/fixtures/extremes.gd",
+    "tests/fixtures/map/editor/project/checks.gd",
+    "tests/fixtures/xr/devices.gd",
+    "docs/xr-tools.md",
+];
 /// The demo logs these on its own rig too.
 const THEIR_ERRORS: [&str; 2] = [
     // Snap zones pass themselves to a handler that is typed for pickables.

@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::{env, fmt};
 
+use freerun_harness::extremes::Extremes;
+
 use super::Stage;
 use super::engine::Engine;
 use super::tilt::Tilted;
@@ -102,7 +104,7 @@ pub fn run(scenario: Scenario, engine: &mut dyn Engine) -> Result<(), String> {
     measures.sort_by_key(|measure| measure.name);
     for same in measures.chunk_by(|a, b| a.name == b.name) {
         let values: Vec<_> = same.iter().map(|measure| measure.value).collect();
-        let (least, most) = values.iter().fold((f32::MAX, f32::MIN), |(least, most), &v| (least.min(v), most.max(v)));
+        let (least, most) = (*values.iter().smallest(), *values.iter().largest());
         let allowed = (AGREEMENT * least.abs().max(most.abs())).max(same[0].per_second * 1.001 / RATES[0] as f32);
         if most - least > allowed || values.iter().any(|value| !value.is_finite()) {
             failures.push(format!("{} differs between cases: {values:?}", same[0].name));

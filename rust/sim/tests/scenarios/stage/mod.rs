@@ -1,7 +1,6 @@
 //! What a scenario is written with: a world to build, controls to work, and time to let pass.
 
 pub mod engine;
-pub mod extremes;
 mod godot;
 pub mod lines;
 pub mod matrix;

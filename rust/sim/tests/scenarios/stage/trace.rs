@@ -5,10 +5,10 @@ use std::ops::Deref;
 
 use freerun_core::math::flat;
 use freerun_core::moves::State;
+use freerun_harness::extremes::Extremes;
 use glam::Vec3;
 
 use super::engine::{Heard, Sample};
-use super::extremes::Extremes;
 
 pub struct Trace(pub Vec<Sample>);
 

@@ -121,7 +121,7 @@ fn turns_and_teleports_carry_the_hands_with_no_hits(s: &mut Stage) {
     let turn = s.run(0.2);
     s.send(Command::Teleport { to: Pose::at(Vec3::X * 10.0) });
     let both = turn.then(s.run(0.2));
-    holds!(both.most(|now| now.hand_error(LEFT).max(now.hand_error(RIGHT))), < 0.002);
+    holds!(both.most(|now| [now.hand_error(LEFT), now.hand_error(RIGHT)].largest()), < 0.002);
     assert!(both.heard("hit").is_empty());
 }
 

@@ -93,10 +93,10 @@ pub fn all() -> Vec<Scenario> {
 mod prelude {
     pub use freerun_core::math::{Pose, flat};
     pub use freerun_core::moves::State::*;
+    pub use freerun_harness::extremes::Extremes;
     pub use glam::{Quat, Vec2, Vec3, vec3};
 
     pub use crate::stage::engine::{Command, Sample};
-    pub use crate::stage::extremes::Extremes;
     pub use crate::stage::person::*;
     pub use crate::stage::props::*;
     pub use crate::stage::shapes::*;

@@ -48,7 +48,7 @@ fn a_throw_has_the_peak_velocity_however_it_is_timed(s: &mut Stage) {
             let errors = ((velocity.length() / peak.length() - 1.0).abs(), velocity.angle_between(peak).to_degrees());
             assert!(errors.0 < 0.1 && errors.1 < 5.0, "{late} s late in {seconds} s: {errors:?}");
             near!(spin, peak_spin, 0.1 * peak_spin.length());
-            (speed_error, angle_error) = (speed_error.max(errors.0), angle_error.max(errors.1));
+            (speed_error, angle_error) = ([speed_error, errors.0].largest(), [angle_error, errors.1].largest());
         }
     }
     s.note("share of the speed", speed_error);
