@@ -222,6 +222,30 @@ func test_a_platform_turns_back_from_the_player():
 	assert_signal_not_emitted(player, "crushed")
 
 
+func test_a_platform_that_has_turned_back_is_still_solid():
+	add_box(Vector3(0, 2, 1), Vector3(8, 4, 1))
+	# Its height above the floor, its thickness and its speed.
+	for case in [[1.3, 0.3, 1.0], [1.3, 0.3, 4.0], [1.5, 2.8, 2.0], [1.5, 2.8, 6.0]]:
+		var platform = FreerunPlatform.new()
+		platform.stops = [Vector3.BACK * 6.0]
+		platform.speed = case[2]
+		add_box(Vector3(0, case[0], -3), Vector3(4, case[1], 4), platform)
+		player.teleport(Transform3D(Basis(), Vector3.ZERO))
+		player.inject_input({"move": Vector2(0, 1)})
+		var gaps = []
+		var places = []
+		for tick in 270:
+			await ticks(1)
+			places.append(player.position.z)
+			gaps.append(player.position.z - platform.position.z - 2.0)
+		assert_between(
+			Extremes.smallest(gaps), 0.2, 0.35, "the capsule's radius is 0.3: %s" % [case]
+		)
+		assert_almost_eq(Extremes.largest(places), 0.17, 0.03, "it pushed them to the wall")
+		assert_lt(player.position.z, 0.1, "and turned back")
+		platform.free()
+
+
 func test_hurtboxes_follow_a_duck_and_a_lean():
 	var upright = Vector3(0, 1.65, -0.08)
 	player.inject_input({"head": Transform3D(Basis(), upright)})

@@ -82,6 +82,12 @@ impl Exceptions {
         let _ = self.0.try_push(Entry { body, cause, wanted: true, face });
     }
 
+    /// Returns whether `body` was crushing the player. A crushing floor is left to hold the feet until it has gone.
+    pub fn end_crush(&mut self, body: BodyId) -> bool {
+        let index = self.0.iter().position(|entry| entry.body == body && entry.cause == Cause::Crusher);
+        index.map(|index| self.0.remove(index)).is_some()
+    }
+
     pub fn any(&self, cause: Cause) -> bool {
         self.0.iter().any(|entry| entry.cause == cause)
     }

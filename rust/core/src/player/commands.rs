@@ -47,6 +47,14 @@ impl Player {
         self.locomotion.launched = true;
     }
 
+    /// Tells that `body`, which has just crushed the player, has turned back. It is solid again at once, or the
+    /// player could walk into it as it leaves.
+    pub fn end_crush(&mut self, body: BodyId) {
+        if self.character.exceptions.end_crush(body) {
+            self.out.exceptions.retain(|exception| exception.body != body);
+        }
+    }
+
     /// Hands the body to game code, or takes it back.
     pub fn set_external(&mut self, external: bool) {
         self.locomotion.moves.external.active = external;

@@ -188,6 +188,10 @@ impl Locomotion {
             footing.below.is_some_and(|ground| ground.body == body) && tick.frame.height(footing.velocity) > 0.0;
         if is_floor {
             motion.velocity -= std::mem::take(&mut footing.velocity);
+        } else {
+            // It may yet turn back, and must not find the player inside it then.
+            let riding = footing.ground().map_or(Vec3::ZERO, |_| footing.velocity);
+            motion.velocity -= crusher.normal * crusher.normal.dot(motion.velocity - riding).min(0.0);
         }
         contacts.ignore(body);
         character.exceptions.add_crusher(tick, crusher, if is_floor { Cause::CrushingFloor } else { Cause::Crusher });

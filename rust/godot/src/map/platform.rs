@@ -101,15 +101,16 @@ impl FreerunPlatform {
     }
 
     /// For a player whom this tick's move would crush: undoes that move and reverses. Call it before the physics step.
-    /// Further calls do nothing until the platform has backed off.
-    pub(crate) fn turn_back(&mut self) {
+    /// Further calls do nothing, and return false, until the platform has backed off.
+    pub(crate) fn turn_back(&mut self) -> bool {
         let trip = self.trip();
         if self.progress.has_just_turned(&trip) || !self.base().is_inside_tree() || !self.base().can_process() {
-            return;
+            return false;
         }
         self.progress.turn_back(&trip);
         self.place(&trip);
         self.base_mut().force_update_transform();
+        true
     }
 
     fn advance(&mut self) {

@@ -83,10 +83,14 @@ fn emit(player: Gd<FreerunPlayer>, event: Event, node: Option<Gd<Node3D>>) {
         Event::Collided { point, normal, speed, .. } => {
             signal(this, name!("collided"), vslice![node, point.engine(), normal.engine(), speed]);
         }
-        Event::Crushed { .. } => {
+        Event::Crushed { body } => {
             let platform = node.clone().and_then(|node| node.try_cast::<FreerunPlatform>().ok());
             match platform {
-                Some(mut platform) => platform.bind_mut().turn_back(),
+                Some(mut platform) => {
+                    if platform.bind_mut().turn_back() {
+                        player.clone().bind_mut().end_crush(body);
+                    }
+                }
                 None => signal(this, name!("crushed"), vslice![node]),
             }
         }

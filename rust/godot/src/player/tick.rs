@@ -5,6 +5,7 @@ use freerun_core::input::Side;
 use freerun_core::math::Pose;
 use freerun_core::player::Senses;
 use freerun_core::tick::Motion;
+use freerun_core::world::BodyId;
 use glam::Vec3;
 use godot::classes::physics_server_3d::AreaParameter;
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, ProjectSettings};
@@ -164,6 +165,12 @@ impl FreerunPlayer {
         self.follow_hooks(feet);
         self.keep_camera_sound();
         self.draw_overlay();
+    }
+
+    /// Makes a body that has just crushed the player, and has turned back, solid again before the next tick.
+    pub(super) fn end_crush(&mut self, body: BodyId) {
+        self.core.end_crush(body);
+        self.space.iter_mut().for_each(|space| space.pass_through(&self.core.output().exceptions));
     }
 
     /// Jolt adds gravity in every tick and clears it only in one that takes time. A second at a time scale of 0
