@@ -76,15 +76,24 @@ pub fn import(program: &Path, project: &Path) -> io::Result<()> {
     process::run(command, Echo::Off, EDITOR_LIMIT)?.check().map(drop)
 }
 
-/// Exports the scratch `project` to the program `game`, setting its first preset, Linux, to use the release `template`.
+/// Exports the scratch `project` to the program `game`, setting its Linux preset to use the release `template`.
 pub fn export_for_linux(program: &Path, project: &Path, template: &Path, game: &Path) -> io::Result<()> {
-    let presets = project.join("export_presets.cfg");
-    let section = "[preset.0.options]\n";
-    let with_template = format!("{section}custom_template/release={template:?}\n");
-    fs::write(&presets, fs::read_to_string(&presets)?.replace(section, &with_template))?;
+    export(program, project, "Linux", template, game)
+}
+
+/// As [`export_for_linux`], with any `preset`.
+pub fn export(program: &Path, project: &Path, preset: &str, template: &Path, game: &Path) -> io::Result<()> {
+    let file = project.join("export_presets.cfg");
+    let mut presets = fs::read_to_string(&file)?;
+    // A preset's options are the section after the one with its name.
+    let heading = ".options]\n";
+    let options = presets.find(&format!("name={preset:?}\n")).and_then(|at| Some(at + presets[at..].find(heading)?));
+    let options = options.ok_or_else(|| io::Error::other(format!("{} has no preset {preset}", file.display())))?;
+    presets.insert_str(options + heading.len(), &format!("custom_template/release={template:?}\n"));
+    fs::write(&file, presets)?;
     fs::create_dir_all(game.with_file_name(""))?;
     let mut command = headless(program, project);
-    command.args(["--export-release", "Linux"]).arg(game);
+    command.args(["--export-release", preset]).arg(game);
     process::run(command, Echo::Off, EDITOR_LIMIT)?.check().map(drop)
 }
 

@@ -54,8 +54,14 @@ enum Task {
     Shot(shot::Options),
     /// Write dist/freerun-VERSION.zip: the addon with a release library
     Package(package::Options),
+    /// Build one platform's release library into dist/libraries, for `package --libraries`
+    Library { platform: package::Platform },
     /// Print the path of Godot, installing it first if need be
-    Godot,
+    Godot {
+        /// Also install its export templates for Linux and Windows
+        #[arg(long)]
+        templates: bool,
+    },
 }
 
 #[derive(clap::Args)]
@@ -90,8 +96,13 @@ fn run(task: Task) -> Result<()> {
         Task::Soak(options) => soak::run(&workspace, &options),
         Task::Shot(options) => shot::run(&workspace, &options),
         Task::Package(options) => package::run(&workspace, &options),
-        Task::Godot => {
-            println!("{}", Engine::obtain(&workspace.cache)?.program.display());
+        Task::Library { platform } => package::library(&workspace, platform),
+        Task::Godot { templates } => {
+            let engine = Engine::obtain(&workspace.cache)?;
+            if templates {
+                engine::templates::obtain(&workspace.cache, &engine)?;
+            }
+            println!("{}", engine.program.display());
             Ok(())
         }
     }

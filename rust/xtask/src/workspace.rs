@@ -21,8 +21,7 @@ impl Workspace {
     pub fn locate() -> Result<Self> {
         let root = project::checkout();
         let target = path_from_env("CARGO_TARGET_DIR").unwrap_or_else(|| root.join("rust/target"));
-        let cache = dirs::cache_dir().context("this user has no cache folder; set HOME")?.join("freerun");
-        Ok(Self { root, target, cache })
+        Ok(Self { root, target, cache: cache()? })
     }
 
     /// Cargo, in the checkout.
@@ -49,6 +48,10 @@ impl Workspace {
         project::empty_folder(&folder).with_context(|| format!("can't empty {}", folder.display()))?;
         Ok(folder)
     }
+}
+
+pub fn cache() -> Result<PathBuf> {
+    Ok(dirs::cache_dir().context("this user has no cache folder; set HOME")?.join("freerun"))
 }
 
 /// The absolute path in the environment variable `name`, unless that is unset or empty.

@@ -30,10 +30,18 @@ pub fn installed(cache: &Path, program: &str) -> Option<PathBuf> {
     prefix.join(COMPLETE).exists().then(|| prefix.join("usr/bin").join(program))
 }
 
+/// Whether `program` is one of ours, which can't run without this cache.
+pub fn holds(program: &Path) -> bool {
+    prefix_of(program).is_some()
+}
+
+fn prefix_of(program: &Path) -> Option<&Path> {
+    program.ancestors().nth(3).filter(|prefix| prefix.ends_with(FOLDER))
+}
+
 /// The folder of Vulkan drivers that suit `program`, if it is one of ours.
 pub fn vulkan_drivers(program: &Path) -> Option<PathBuf> {
-    let prefix = program.ancestors().nth(3).filter(|prefix| prefix.ends_with(FOLDER))?;
-    Some(prefix.join("usr/share/vulkan/icd.d"))
+    Some(prefix_of(program)?.join("usr/share/vulkan/icd.d"))
 }
 
 /// The caller holds the cache's lock.

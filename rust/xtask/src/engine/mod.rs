@@ -2,6 +2,7 @@
 
 pub mod debian;
 mod official;
+pub mod templates;
 #[cfg(all(test, unix))]
 mod tests;
 

@@ -1,6 +1,7 @@
 //! Godot's official release, checked against its published checksums.
 
 use std::env::consts::{ARCH, OS};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -44,7 +45,12 @@ pub fn installed(cache: &Path) -> Option<PathBuf> {
 }
 
 pub fn install(cache: &Path, releases: &str) -> Result<()> {
-    let Build { archive: name, program } = Build::for_this_machine()?;
+    let Build { archive, program } = Build::for_this_machine()?;
+    download::unpack(download(releases, &archive)?, "", &program, &folder(cache))
+}
+
+/// The release's file `name`, if it matches its checksum.
+pub fn download(releases: &str, name: &str) -> Result<File> {
     let sums = download::text(&format!("{releases}/{TAG}/SHA512-SUMS.txt"))?;
     let published = sums
         .lines()
@@ -57,5 +63,5 @@ pub fn install(cache: &Path, releases: &str) -> Result<()> {
         actual.eq_ignore_ascii_case(published),
         "{name} does not match its published checksum, so it was not installed (SHA-512 {actual}, not {published})"
     );
-    download::unpack(archive, "", &program, &folder(cache))
+    Ok(archive)
 }

@@ -122,3 +122,28 @@ fn an_interrupted_debian_install_is_not_used() {
     fs::write(cache.path().join("debian-forky/complete"), "").unwrap();
     assert!(Engine::cached(cache.path()).is_some());
 }
+
+#[test]
+fn export_templates_are_checked_and_serve_only_their_own_release() {
+    let (cache, _turn) = cache();
+    let engine = |version: &str| Engine { program: cache.path().join("godot"), version: version.to_owned() };
+    let find = |version, name| templates::find_in(cache.path(), None, &engine(version), name);
+    let name = format!("Godot_v{TAG}_export_templates.tpz");
+    let archive = zip(&[("templates/linux_release.x86_64", "elf"), ("templates/windows_release_x86_64.exe", "exe")]);
+    let install = |version, published: &[u8]| {
+        let sums = whole(format!("{}  {name}\n", sha512(Cursor::new(published)).unwrap()).as_bytes());
+        let server =
+            serve(vec![(format!("/{TAG}/SHA512-SUMS.txt"), sums), (format!("/{TAG}/{name}"), whole(&archive))]);
+        templates::install(cache.path(), &server, &engine(version))
+    };
+
+    assert!(install(VERSION, b"another file").unwrap_err().to_string().contains("published checksum"));
+    assert!(install("4.7.stable.official", &archive).unwrap_err().to_string().contains("this Godot is 4.7"));
+    assert!(find(VERSION, templates::LINUX).unwrap_err().to_string().contains("cargo xtask godot --templates"));
+
+    install(VERSION, &archive).unwrap();
+    for (name, text) in [(templates::LINUX, "elf"), (templates::WINDOWS, "exe")] {
+        assert_eq!(fs::read_to_string(find(VERSION, name).unwrap()).unwrap(), text);
+        assert!(find("4.7.stable.official", name).is_err());
+    }
+}

@@ -17,10 +17,15 @@ const OTHER_SUITE: &str = "cargo xtask test ";
 const REFERENCES: [(&str, &str); 2] = [("FREERUN_REFERENCE_MAPS", "map"), ("FREERUN_REFERENCE_MOTION", "people")];
 
 pub fn workspace(run: &Run) -> Result<Outcome> {
-    let mut all = outcome(test(run, &["--no-fail-fast"]))?;
+    with_references(|cargo_args| test(run, cargo_args))
+}
+
+/// Runs all the tests of a command like [`test`], and those of other people's data where that is at hand.
+pub fn with_references(test: impl Fn(&[&str]) -> Command) -> Result<Outcome> {
+    let mut all = outcome(test(&["--no-fail-fast"]))?;
     for (variable, program) in REFERENCES {
         if let Some(folder) = crate::workspace::path_from_env(variable) {
-            let mut command = test(run, &["--test", program]);
+            let mut command = test(&["--test", program]);
             command.arg("--ignored").env(variable, folder);
             all.skips.retain(|skip| !skip.contains(variable));
             all = all.and(outcome(command)?);

@@ -19,6 +19,7 @@ use crate::{extension, gut};
 const FOLDER: &str = "tests/gut";
 const REPORTER: &str = "tests/tools/gut_report.gd";
 const BATCHES: usize = 2;
+const LIMIT: Duration = Duration::from_secs(900);
 /// These run again on Godot Physics, in a project that holds only them, GUT and the addon.
 const ON_BOTH_ENGINES: &[&str] = &[
     "tests/gut/map/test_platform.gd",
@@ -46,7 +47,7 @@ const THEIR_BASES: [&str; 6] = [
 ];
 
 /// The scripts that one Godot runs.
-struct Batch {
+pub struct Batch {
     /// For the names of its failures.
     prefix: &'static str,
     /// The project.
@@ -74,23 +75,9 @@ pub fn run(run: &Run) -> Result<Outcome> {
     // The project may have been imported before GUT was in it.
     extension::import(workspace, engine)?;
 
-    let filter = run.filter.unwrap_or("");
-    let (path_part, test_part) = filter.split_once("::").unwrap_or((filter, ""));
-    let scripts: Vec<String> = project::files(&workspace.root.join(FOLDER))?
-        .iter()
-        .filter(|file| file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("test_")))
-        .map(|file| format!("res://{FOLDER}/{}", file.to_string_lossy().replace('\\', "/")))
-        .filter(|script| script.ends_with(".gd") && script.contains(path_part))
-        .collect();
-    ensure!(!scripts.is_empty(), "no test script in {FOLDER} has `{path_part}` in its path");
-
-    // A Godot keeps only one core busy, so the scripts are dealt out to several.
-    let mut batches = Vec::new();
-    for index in 0..BATCHES.min(scripts.len()) {
-        let scripts = scripts.iter().skip(index).step_by(BATCHES).cloned().collect();
-        let scratch = workspace.scratch(&format!("gut-{index}"))?;
-        batches.push(Batch { prefix: "", root: workspace.root.clone(), scratch, scripts });
-    }
+    let (path_part, test_part) = split_filter(run.filter);
+    let scripts = scripts(&workspace.root, path_part)?;
+    let mut batches = deal(workspace, &scripts)?;
     let again: Vec<_> =
         scripts.into_iter().filter(|script| ON_BOTH_ENGINES.iter().any(|file| script.ends_with(file))).collect();
     if !again.is_empty() {
@@ -98,11 +85,44 @@ pub fn run(run: &Run) -> Result<Outcome> {
         project::import(&engine.program, &root)?;
         batches.push(Batch { prefix: "on Godot Physics: ", root, scratch, scripts: again });
     }
+    run_batches(&engine.program, &batches, test_part, LIMIT)
+}
 
-    let (godot, mut outcome) = (engine.program.as_path(), Outcome::default());
+/// The parts of `PATH_PART[::TEST_PART]`.
+pub fn split_filter(filter: Option<&str>) -> (&str, &str) {
+    let filter = filter.unwrap_or("");
+    filter.split_once("::").unwrap_or((filter, ""))
+}
+
+/// The test scripts of the project at `root` that have `path_part` in their paths.
+pub fn scripts(root: &Path, path_part: &str) -> Result<Vec<String>> {
+    let scripts: Vec<String> = project::files(&root.join(FOLDER))?
+        .iter()
+        .filter(|file| file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("test_")))
+        .map(|file| format!("res://{FOLDER}/{}", file.to_string_lossy().replace('\\', "/")))
+        .filter(|script| script.ends_with(".gd") && script.contains(path_part))
+        .collect();
+    ensure!(!scripts.is_empty(), "no test script in {FOLDER} has `{path_part}` in its path");
+    Ok(scripts)
+}
+
+/// A Godot keeps only one core busy, so the scripts are dealt out to several.
+pub fn deal(workspace: &Workspace, scripts: &[String]) -> Result<Vec<Batch>> {
+    let mut batches = Vec::new();
+    for index in 0..BATCHES.min(scripts.len()) {
+        let scripts = scripts.iter().skip(index).step_by(BATCHES).cloned().collect();
+        let scratch = workspace.scratch(&format!("gut-{index}"))?;
+        batches.push(Batch { prefix: "", root: workspace.root.clone(), scratch, scripts });
+    }
+    Ok(batches)
+}
+
+/// Runs the batches side by side, each for at most `limit`.
+pub fn run_batches(godot: &Path, batches: &[Batch], test_part: &str, limit: Duration) -> Result<Outcome> {
+    let mut outcome = Outcome::default();
     std::thread::scope(|scope| {
         let runs: Vec<_> =
-            batches.iter().map(|batch| scope.spawn(move || run_batch(godot, batch, test_part))).collect();
+            batches.iter().map(|batch| scope.spawn(move || run_batch(godot, batch, test_part, limit))).collect();
         for (batch, run) in batches.iter().zip(runs) {
             let part = run.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             outcome.passed += part.passed;
@@ -129,7 +149,8 @@ fn godot_physics_project(workspace: &Workspace) -> Result<PathBuf> {
 }
 
 /// Runs those of a batch's tests that have `test_part` in their names.
-fn run_batch(program: &Path, Batch { root, scratch, scripts, .. }: &Batch, test_part: &str) -> Result<Outcome> {
+fn run_batch(program: &Path, batch: &Batch, test_part: &str, limit: Duration) -> Result<Outcome> {
+    let Batch { root, scratch, scripts, .. } = batch;
     let report_file = scratch.join("report.json");
     let mut godot = project::headless(program, root);
     godot.env("XDG_DATA_HOME", scratch).env("APPDATA", scratch);
@@ -139,7 +160,7 @@ fn run_batch(program: &Path, Batch { root, scratch, scripts, .. }: &Batch, test_
     if !test_part.is_empty() {
         godot.arg(format!("-gunit_test_name={test_part}"));
     }
-    let finished = process::run(godot, Echo::Off, Duration::from_secs(900))?;
+    let finished = process::run(godot, Echo::Off, limit)?;
     eprint!("{}", finished.log);
 
     let report = fs::read_to_string(report_file).map_or(Ok(Report::default()), |text| serde_json::from_str(&text))?;

@@ -64,7 +64,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "openxr", about: "The demo and the package in a real session", on_request: false, run: openxr::run },
     Suite { name: "xr-tools", about: "XR Tools' demo scenes on our rig", on_request: false, run: xr_tools::run },
     Suite { name: "soak", about: "Seeded random input on each engine", on_request: false, run: soak::run },
-    Suite { name: "ship", about: "Release builds of the last commit; only if named", on_request: true, run: ship::run },
+    Suite { name: "ship", about: "Release builds; FILTER is PART[::FILTER]", on_request: true, run: ship::run },
 ];
 
 const REFERENCES: &str = "references";
