@@ -78,16 +78,20 @@ fn dist(workspace: &Workspace) -> Result<PathBuf> {
 
 /// Missing tools skip a platform. A build that fails is an error.
 fn build_all(workspace: &Workspace) -> Result<Libraries> {
-    let (mut libraries, mut skips) = (Libraries::new(), Vec::new());
+    let (mut libraries, mut notes) = (Libraries::new(), Vec::new());
     for platform in Platform::value_variants() {
         match platform.builder() {
             Ok(builder) => drop(libraries.insert(platform.library_in_addon(), builder.build(workspace)?)),
-            Err(reason) => skips.push(format!("Skipped {platform}: {reason:#}.")),
+            Err(reason) => notes.push(format!("Skipped {platform}: {reason:#}.")),
         }
     }
+    let own = extension::library_in_addon();
+    if !libraries.contains_key(&own) {
+        libraries.extend(build(workspace, Profile { release: true })?);
+        notes.push(format!("warning: {own} is a plain build for this machine. It may not load on others."));
+    }
     // Last, where the compiler's output can't bury them.
-    skips.iter().for_each(|skip| eprintln!("{skip}"));
-    ensure!(!libraries.is_empty(), "no platform has its tools. Without --all, this machine's library needs none");
+    notes.iter().for_each(|note| eprintln!("{note}"));
     Ok(libraries)
 }
 

@@ -34,13 +34,10 @@ pub fn run(run: &Run, clone: &Workspace) -> Result<Outcome> {
     let (zip, mut outcome) = (dist.join(package::FILE_NAME), Outcome::default());
 
     let mut pack = clone.cargo();
-    pack.args(["xtask", "package", "--demo", "linux-x86_64"]).env("GODOT", &engine.program);
-    if let Err(reason) = Platform::Linux.builder() {
-        outcome.skips.push(format!("`package --all`: {reason:#}"));
-        workspace::run(&mut pack)?;
-    } else {
-        workspace::run(pack.arg("--all"))?;
-        outcome.record("the package holds each platform that can be built", holds_each_platform(&zip));
+    workspace::run(pack.args(["xtask", "package", "--all", "--demo", "linux-x86_64"]).env("GODOT", &engine.program))?;
+    match Platform::Linux.builder() {
+        Ok(_) => outcome.record("the package holds each platform that can be built", holds_each_platform(&zip)),
+        Err(reason) => outcome.skips.push(format!("a library for older glibcs: {reason:#}")),
     }
 
     let mut tests = openxr::command(run, &runtime, &zip)?;

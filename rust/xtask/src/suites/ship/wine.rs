@@ -12,8 +12,8 @@ use crate::suites::summary::Outcome;
 use crate::suites::{Run, cargo};
 use crate::workspace::{self, Workspace};
 
-/// The crates that need no Godot.
-const CRATES: [&str; 7] = ["core", "map", "routes", "net", "sim", "reach", "cli"];
+/// The crates that are in the library and need no Godot.
+const CRATES: [&str; 4] = ["core", "map", "routes", "net"];
 const LOADER: &str = "tests/tools/load_dll.rs";
 /// Rust's standard library calls `ProcessPrng`, which Wine 8 lacks.
 const OLDEST: u32 = 9;
