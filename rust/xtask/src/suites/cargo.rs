@@ -13,17 +13,19 @@ use super::summary::Outcome;
 /// A test ignored with a reason that starts like this is run by another suite, so it is not a skip.
 const OTHER_SUITE: &str = "cargo xtask test ";
 
-/// Each variable that names other people's data, and the test program whose ignored tests read it.
-const REFERENCES: [(&str, &str); 2] = [("FREERUN_REFERENCE_MAPS", "map"), ("FREERUN_REFERENCE_MOTION", "people")];
+/// A variable that names other people's data, and the test program whose ignored tests read it.
+type Reference = (&'static str, &'static str);
+pub const MAPS: Reference = ("FREERUN_REFERENCE_MAPS", "map");
+const MOTION: Reference = ("FREERUN_REFERENCE_MOTION", "people");
 
 pub fn workspace(run: &Run) -> Result<Outcome> {
-    with_references(|cargo_args| test(run, cargo_args))
+    with_references(&[MAPS, MOTION], |cargo_args| test(run, cargo_args))
 }
 
 /// Runs all the tests of a command like [`test`], and those of other people's data where that is at hand.
-pub fn with_references(test: impl Fn(&[&str]) -> Command) -> Result<Outcome> {
+pub fn with_references(references: &[Reference], test: impl Fn(&[&str]) -> Command) -> Result<Outcome> {
     let mut all = outcome(test(&["--no-fail-fast"]))?;
-    for (variable, program) in REFERENCES {
+    for &(variable, program) in references {
         if let Some(folder) = crate::workspace::path_from_env(variable) {
             let mut command = test(&["--test", program]);
             command.arg("--ignored").env(variable, folder);

@@ -45,7 +45,7 @@ pub fn tests(run: &Run, clone: &Workspace) -> Result<Outcome> {
         Err(reason) => return Ok(Outcome::skipped(format!("{reason:#}"))),
     };
     let runner = format!("target.{MINGW_TARGET}.runner={}", serde_json::to_string(&[wine])?);
-    cargo::with_references(|cargo_args| {
+    cargo::with_references(&[cargo::MAPS], |cargo_args| {
         let mut tests = clone.cargo();
         configure(&mut tests, clone).args(["test", "--locked", "--target", MINGW_TARGET, "--config", &runner]);
         tests.args(CRATES.map(|name| format!("--package=freerun-{name}"))).args(cargo_args).arg("--").args(run.filter);
