@@ -333,3 +333,24 @@ func test_a_deleted_grapple_drops_its_rope_and_fires_no_other():
 	await seconds(1.5)
 	assert_eq(player.get_state(), &"grounded")
 	assert_almost_eq(player.position.y, 0.0, 0.001)
+
+
+func test_the_corner_of_a_leaning_hull_does_not_throw_the_player_up_or_down():
+	for height in [0.7, 1.0, 1.4]:
+		var hull = add_box(Vector3.ZERO, Vector3.ONE)
+		var points = PackedVector3Array()
+		for point in [[0.1, 0, 0.03], [0.16, 0, 0.05], [0.07, height, 0.02], [0, height, 0]]:
+			points.append(Vector3(point[0], point[1], -point[2]))
+			points.append(Vector3(point[0], point[1], point[2] - 0.42))
+		var shape = ConvexPolygonShape3D.new()
+		shape.points = points
+		hull.get_child(0).shape = shape
+		var heights = []
+		for degrees in range(20, 80, 8):
+			var beside = Vector3(-0.335, 0, 0).rotated(Vector3.UP, deg_to_rad(degrees))
+			player.teleport(Transform3D(Basis(), beside))
+			for tick in 4:
+				await ticks(1)
+				heights.append(absf(player.position.y))
+		assert_lt(Extremes.largest(heights), 0.12, "a corner %s m up" % height)
+		hull.free()

@@ -14,7 +14,7 @@ use crate::comfort::keep_from_spectators;
 use crate::convert::ToEngine;
 use crate::fingers::FingerDriver;
 use crate::hands::{FreerunGrapple, FreerunHand, GrappleDriver, HandDriver, PARTS};
-use crate::space::shapes::pose_of;
+use crate::space::shapes::{body_capsule, pose_of};
 use crate::support::{Weak, child, descendant, name, refuse};
 
 pub const NO_RIG: &str = "it needs a CollisionShape3D and an XROrigin3D with an XRCamera3D below it. \
@@ -59,7 +59,7 @@ impl Parts {
         }
         if let Some(mut capsule) = capsule {
             // The scene's shape is shared between players.
-            capsule.set_shape(&CapsuleShape3D::new_gd());
+            capsule.set_shape(&body_capsule());
         }
     }
 

@@ -5,7 +5,7 @@ use freerun_core::math::Pose;
 use freerun_core::world::Capsule;
 use freerun_routes::Segment;
 use glam::{Quat, Vec3};
-use godot::classes::{CapsuleShape3D, PhysicsServer3D, Shape3D, SphereShape3D};
+use godot::classes::{CapsuleShape3D, PhysicsServer3D, ProjectSettings, Shape3D, SphereShape3D};
 use godot::prelude::*;
 
 use crate::convert::ToGlam;
@@ -13,6 +13,9 @@ use crate::convert::ToGlam;
 const KEPT: usize = 48;
 /// Sizes are counted in these many metres, so that rounding does not make a new shape.
 const GRAIN: f32 = 2e-4;
+
+/// The share of an overlap that Godot Physics corrects in one tick. Its own is 0.8.
+const SOLVER_BIAS: f32 = 0.1;
 
 /// The most recently used come first.
 #[derive(Default)]
@@ -46,6 +49,22 @@ pub fn new_shape(radius: f32, length: f32) -> Gd<Shape3D> {
     capsule.set_radius(radius);
     capsule.set_height(length + 2.0 * radius);
     capsule.upcast()
+}
+
+/// The shape for the player's own body.
+///
+/// Godot Physics finds a false contact between a capsule's side and a hull's corner that is a few centimetres away,
+/// and measures it to the capsule's end. Corrected at the usual rate, that would put the player through the floor.
+pub fn body_capsule() -> Gd<CapsuleShape3D> {
+    let (mut capsule, engine) = (
+        CapsuleShape3D::new_gd(),
+        ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine").to_string(),
+    );
+    // Jolt has no such setting, and warns of it.
+    if ["DEFAULT", "GodotPhysics3D"].contains(&engine.as_str()) {
+        capsule.set_custom_solver_bias(SOLVER_BIAS);
+    }
+    capsule
 }
 
 /// Where a shape from [`new_shape`] must be to lie on `capsule`.
