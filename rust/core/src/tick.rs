@@ -28,6 +28,9 @@ pub(crate) struct Tick<'a> {
     pub dt: f32,
     /// Its length in real seconds, which the player's head and hands live in.
     pub real_dt: f32,
+    /// What a distance moved since the last tick is divided by. A body moved it in that tick's time and a plain node in
+    /// this one's, so when the time scale changes it is the longer, and no speed comes out too high.
+    pub measuring_dt: f32,
     pub mass: f32,
 }
 

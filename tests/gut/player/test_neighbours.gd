@@ -354,3 +354,33 @@ func test_the_corner_of_a_leaning_hull_does_not_throw_the_player_up_or_down():
 				heights.append(absf(player.position.y))
 		assert_lt(Extremes.largest(heights), 0.12, "a corner %s m up" % height)
 		hull.free()
+
+
+func test_a_change_of_time_scale_flings_nobody_off_what_moves(
+	case = use_parameters(
+		[
+			[AnimatableBody3D, "roped"],
+			[StaticBody3D, "roped"],
+			[StaticBody3D, "standing"],
+			[StaticBody3D, "seated"],
+		]
+	)
+):
+	var ferry = add_box(Vector3(0, 10, 0), Vector3(6, 0.4, 6), case[0].new())
+	var tween = ferry.create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	tween.tween_property(ferry, "position", Vector3(0, 28, -24), 10.0)
+	player.teleport(Transform3D(Basis(), Vector3(0, 7.5 if case[1] == "roped" else 10.2, 0)))
+	await ticks(3)
+	if case[1] == "roped":
+		player.launch(Vector3(0, 1.8, -2.4))
+		player.get_grapple(1).attach(ferry.position + Vector3(0.2, -0.2, 0.6), ferry)
+	elif case[1] == "seated":
+		player.sit(ferry)
+	await seconds(0.2)
+	var speeds = []
+	for scale in [0.05, 1.0, 0.2, 3.0, 0.01, 1.0]:
+		Engine.time_scale = scale
+		for tick in 8:
+			await ticks(1)
+			speeds.append(player.linear_velocity.length())
+	assert_between(Extremes.largest(speeds), 1.8, 3.5, "the ferry does 3 m/s, and rises at 1.8")

@@ -55,14 +55,14 @@ impl CrushSensor {
         for contact in &contacts.surfaces {
             let known = earlier.iter().find(|(body, _)| *body == contact.body);
             let (mut watch, body) = (known.map(|(_, watch)| *watch).unwrap_or_default(), tick.body(contact.body));
-            let mut measured = watch.observe(contact.body, body, tick.dt).velocity_at(contact.point, tick.dt);
+            let mut measured = watch.observe(contact.body, body, tick.measuring_dt).velocity_at(contact.point, tick.dt);
             // One that is suddenly where the capsule was has come at least that far. The floor's own body is left
             // out, since passing through that would drop the player out of the world.
             let has_come =
                 last.is_some_and(|last| last.nearest_on_axis(contact.point).distance(contact.point) < last.radius);
             let is_not_the_floor = footing.ground().is_some_and(|ground| ground.body != contact.body);
             if known.is_none() && measured == Vec3::ZERO && has_come && is_not_the_floor {
-                measured = contact.normal * (SKIN - contact.gap) / tick.dt;
+                measured = contact.normal * (SKIN - contact.gap) / tick.measuring_dt;
             }
             self.watches.push((contact.body, watch));
             // A character that keeps its distance is no crusher, but one that is moved into the player is.

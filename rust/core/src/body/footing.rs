@@ -62,7 +62,7 @@ impl Footing {
             return;
         };
 
-        let body = self.watch.observe(ground.body, tick.body(ground.body), tick.dt);
+        let body = self.watch.observe(ground.body, tick.body(ground.body), tick.measuring_dt);
         let is_resting = body.is_dynamic() && body.velocity_at(ground.point, tick.dt).length() < RESTING;
         if body.inverse_mass * tick.mass * LIGHTEST_RIDE < 1.0 && !is_resting {
             self.velocity = body.velocity_at(frame.with_height(feet, ground.height), tick.dt);

@@ -162,7 +162,7 @@ impl Rope {
         }
         let Some(body) = self.path.locate(tick.world) else { return false };
         // Bodies that are moved by their transform report no velocity, and conveyors a false one.
-        let moved = (self.anchor_point() - last_point) / tick.dt;
+        let moved = (self.anchor_point() - last_point) / tick.measuring_dt;
         self.anchor_velocity = if body.is_dynamic() { body.velocity_at(self.anchor_point(), tick.dt) } else { moved };
         self.anchor_body = body;
 

@@ -110,7 +110,7 @@ impl Hold {
         if body.is_dynamic() {
             out.push(id, point, tick.fall() * tick.mass.min(HEAVIEST_LOAD / body.inverse_mass));
         }
-        self.watch.observe(id, body, tick.dt).velocity_at(point, tick.dt)
+        self.watch.observe(id, body, tick.measuring_dt).velocity_at(point, tick.dt)
     }
 
     /// Holds on from wherever the hand is now.

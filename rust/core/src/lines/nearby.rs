@@ -98,7 +98,7 @@ impl Nearby {
             let Body { velocity, angular_velocity, .. } = placed.body;
             placed.line.clone_from(line);
             placed.is_measured = placed.watch.is_some();
-            placed.body = placed.watch.get_or_insert_default().observe(id, body, tick.dt);
+            placed.body = placed.watch.get_or_insert_default().observe(id, body, tick.measuring_dt);
             if placed.body.velocity != body.velocity {
                 // What was measured is the last step. On a turning parent the next one has turned too.
                 placed.body.velocity =

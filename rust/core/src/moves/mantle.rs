@@ -79,7 +79,7 @@ impl Mantle {
         }
         // Up first, then over once the capsule clears the edge.
         let way = if tick.frame.height(way) > tick.physique.clearance { way - tick.frame.flat(way) } else { way };
-        self.ledge_velocity = self.watch.observe(ledge.body, body, tick.dt).velocity_at(point, tick.dt);
+        self.ledge_velocity = self.watch.observe(ledge.body, body, tick.measuring_dt).velocity_at(point, tick.dt);
         Some((way / tick.dt).clamp_length_max(speed))
     }
 

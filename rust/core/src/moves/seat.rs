@@ -68,7 +68,7 @@ impl Move for Seat {
             return;
         };
         let (mount, before) = (place.mount(body.pose, character.alignment.rotation), character.origin());
-        let velocity = self.last.replace(mount.position).map(|last| (mount.position - last) / tick.dt);
+        let velocity = self.last.replace(mount.position).map(|last| (mount.position - last) / tick.measuring_dt);
         let has_jumped = velocity.is_some_and(|velocity| velocity.length() > FASTEST);
         self.velocity = velocity.filter(|_| !has_jumped).unwrap_or(self.velocity);
         character.motion.position = mount.position;

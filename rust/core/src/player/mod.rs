@@ -97,15 +97,31 @@ struct Inputs {
     damping: f32,
     dt: f32,
     real_dt: f32,
+    /// Of the last tick in which time ran.
+    last_dt: f32,
 }
 
 impl Inputs {
     fn tick<'a>(&'a self, world: &'a dyn World, character: &Character) -> Tick<'a> {
         let Self { controls, tuning, settings, .. } = self;
-        let Self { abilities, physique, mass, dt, real_dt, .. } = *self;
+        let Self { abilities, physique, mass, dt, real_dt, last_dt, .. } = *self;
+        let measuring_dt = dt.max(last_dt);
         let (frame, eye_level) = (character.frame, controls.eye_level() - character.rig.lowered);
         let physique = Physique { up: frame.up(), ..physique };
-        Tick { world, tuning, settings, controls, abilities, frame, physique, eye_level, dt, real_dt, mass }
+        Tick {
+            world,
+            tuning,
+            settings,
+            controls,
+            abilities,
+            frame,
+            physique,
+            eye_level,
+            dt,
+            real_dt,
+            measuring_dt,
+            mass,
+        }
     }
 
     /// The body's size when nothing is overhead.
@@ -133,6 +149,7 @@ impl Player {
             damping: 0.0,
             dt: 1.0 / 60.0,
             real_dt: 1.0 / 60.0,
+            last_dt: 0.0,
         };
         Self {
             abilities: Abilities::default(),

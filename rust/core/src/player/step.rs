@@ -148,6 +148,9 @@ impl Player {
             }
             value
         };
+        if inputs.dt > SHORTEST_TICK {
+            inputs.last_dt = inputs.dt;
+        }
         inputs.real_dt = number(senses.real_dt, senses.real_dt > 0.0, 1.0 / 60.0, "the tick length").max(1e-4);
         inputs.dt = number(senses.dt, senses.dt >= 0.0, inputs.real_dt, "the tick length").max(SHORTEST_TICK);
         inputs.mass = number(senses.mass, senses.mass > 0.0, 70.0, "the mass");
