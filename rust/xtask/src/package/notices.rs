@@ -13,6 +13,9 @@ use crate::workspace::{self, Workspace};
 const HEADING: &str = "\
 The Freerun library contains the Rust standard library (MIT OR Apache-2.0, https://github.com/rust-lang/rust) and the
 crates below, unmodified. Ship this file with any game that uses Freerun.
+
+A Windows library that was built with MinGW also contains parts of the MinGW-w64 runtime, whose notices are in
+COPYING.MinGW-w64-runtime.txt of its source (https://www.mingw-w64.org), and of libgcc, under the GCC Runtime Library Exception.
 ";
 /// The MPL asks that recipients be told where the source and the licence are. gdext's crates hold no copy of it.
 const MPL: &str = "MPL-2.0";
