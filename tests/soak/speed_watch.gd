@@ -9,6 +9,9 @@ const ROUNDING := 0.02
 const TUG_TICKS := 6
 ## A body within this many metres of the capsule may have pushed it.
 const TOUCH := 0.15
+## With no gravity, a palm within this many metres of the level pushes off it, into it and along it.
+const PALM_REACH := 0.4
+const PALM_SHARE := sqrt(2.0)
 
 var _player: FreerunPlayer
 var _grapples: Array[FreerunGrapple]
@@ -18,6 +21,8 @@ var _last_gravity: Vector3
 var _last_hooks: Array[Vector3] = [Vector3.INF, Vector3.INF]
 var _is_excused := false
 var _tug_ticks := 0
+## Those of the last `TUG_TICKS`.
+var _hand_speeds := PackedFloat32Array()
 ## The speed that tugs have in hand. It is earned back as theirs is.
 var _tug_left: float
 var _tug_speed: float
@@ -48,6 +53,9 @@ func _on_pad_launched(body: Node3D) -> void:
 func fault(delta: float, hand_speed: float) -> String:
 	_tug_ticks = TUG_TICKS if hand_speed > 0.8 * _tug_threshold else _tug_ticks - 1
 	_tug_left = minf(_tug_left + _tug_speed * 4.0 * delta, 2.0 * _tug_speed)
+	_hand_speeds.append(hand_speed)
+	if _hand_speeds.size() > TUG_TICKS:
+		_hand_speeds.remove_at(0)
 	var is_judged := _was_swinging and not _is_excused
 	_is_excused = false
 	_was_swinging = _player.get_state() == &"swing"
@@ -69,7 +77,7 @@ func fault(delta: float, hand_speed: float) -> String:
 		earned = maxf(earned, _player.tuning.reel_speed * REEL_SHARE)
 	var excess := velocity.length() - earned - dragged - changed - ROUNDING
 	if excess > 0.0:
-		excess -= _pushed(delta)
+		excess -= _pushed(delta) + _pushed_off()
 	if excess > 0.0 and _tug_ticks > 0 and _player.settings.tug and excess <= _tug_left:
 		_tug_left -= excess
 	elif excess > 0.0:
@@ -108,3 +116,21 @@ func _pushed(delta: float) -> float:
 		elif hit.collider is PhysicsBody3D and hit.collider not in own:
 			pushed += PhysicsServer3D.body_get_direct_state(hit.rid).linear_velocity.length()
 	return pushed
+
+
+## The most speed that a weightless player can have got by pushing on a surface.
+func _pushed_off() -> float:
+	if not (_player.align_to_gravity and _player.get_gravity().is_zero_approx()):
+		return 0.0
+	var query := PhysicsShapeQueryParameters3D.new()
+	query.shape = SphereShape3D.new()
+	query.shape.radius = PALM_REACH
+	query.exclude = [
+		_player.get_rid(), _player.get_hand(0).get_rid(), _player.get_hand(1).get_rid()
+	]
+	for side in 2:
+		query.transform.origin = _player.get_hand(side).get_mount_node().global_position
+		for hit in _player.get_world_3d().direct_space_state.intersect_shape(query):
+			if hit.collider != _player:
+				return PALM_SHARE * Array(_hand_speeds).max()
+	return 0.0

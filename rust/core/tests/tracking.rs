@@ -146,3 +146,13 @@ fn what_is_reported_as_moved_is_the_real_path() {
         source.play(shown).iter().map(|(_, believed)| believed.moved.linear).sum::<Vec3>().distance(Vec3::X * 2.0)
     });
 }
+
+/// As when a runtime eases a hand back to where it has found it again.
+#[test]
+fn a_slide_far_faster_than_any_arm_is_not_motion() {
+    for (speed, seconds) in [(70.0, 0.05), (70.0, 0.15), (200.0, 0.08)] {
+        worst("speed believed", 1.0, |source| {
+            top_speed(&source.play(|time| Some((Vec3::X * speed * (time - 1.0).clamp(0.0, seconds), false))))
+        });
+    }
+}

@@ -152,3 +152,25 @@ func test_every_state_in_the_manual_is_counted():
 	assert_gt(rows.size(), 10)
 	for row in rows:
 		assert_has(Tally.STATES, StringName(row.get_string(1)))
+
+
+func test_a_palm_accounts_for_speed_only_with_no_gravity_and_a_surface():
+	var verdicts = []
+	for case in [[1.0, true], [0.0, false], [0.0, true]]:
+		player.align_to_gravity = true
+		player.gravity_scale = case[0]
+		player.settings.tug = false
+		player.return_control()
+		player.teleport(Transform3D(Basis(), Vector3(0, 20, 0)))
+		await ticks(3)
+		var palm = player.get_hand(0).get_mount_node().global_position
+		var block = add_box(palm + Vector3.LEFT * (0.4 if case[1] else 3.0), Vector3.ONE * 0.2)
+		player.get_grapple(1).attach(Vector3(0, 40, 0), null)
+		var speed_watch = SpeedWatch.new(player)
+		for tick in 3:
+			await ticks(1)
+			speed_watch.fault(get_physics_process_delta_time(), 0.0)
+		player.linear_velocity = Vector3.BACK * 5.0
+		verdicts.append(speed_watch.fault(get_physics_process_delta_time(), 4.0).left(6))
+		block.free()
+	assert_eq(verdicts, ["gained", "gained", ""])

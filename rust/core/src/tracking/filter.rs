@@ -29,6 +29,8 @@ const MAX_ROUGHNESS: f32 = 0.05;
 const MAX_HITCH_MOTION: f32 = 0.05;
 /// An outlier is a leap once its error is this many times the gate. Lesser ones are common in hard sword play.
 const LEAP: f32 = 2.5;
+/// No arm moves faster than this, in m/s, however steadily the poses do.
+const FASTEST_ARM: f32 = 30.0;
 /// A glitch is at most this many steps long: resampled poses spread a snap over two.
 const MAX_OUTLIERS: usize = 2;
 /// Velocity is measured over this many seconds, which evens out the aliasing between frames and ticks.
@@ -177,7 +179,9 @@ impl MotionFilter {
         self.roughness = faded.max(error.min(tolerance)).min(MAX_ROUGHNESS);
 
         let mut believed = Believed { moved: step.change, ..Believed::default() };
-        let is_confirmed = matches!(self.outliers[..], [first, second]
+        let is_possible = step.velocity().linear.length() < FASTEST_ARM;
+        let is_confirmed = is_possible
+            && matches!(self.outliers[..], [first, second]
             if second.step.continues(first.step) && step.continues(second.step));
         if is_confirmed {
             self.steps.clear();
@@ -187,7 +191,7 @@ impl MotionFilter {
             }
             (self.bridged, believed.confirmed) = (false, true);
             self.record(step);
-        } else if error > tolerance {
+        } else if error > tolerance || !is_possible {
             // After two outliers in a row the prediction is stale, so only half of it is used.
             let predicted = if self.outliers.is_full() { latest * 0.5 } else { latest } * step.seconds;
             if self.outliers.is_full() {
