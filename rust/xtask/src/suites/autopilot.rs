@@ -32,20 +32,29 @@ pub struct Game<'a> {
     pub root: &'a Path,
 }
 
-pub fn run(run: &Run) -> Result<Outcome> {
-    let (godot, root) = (&run.engine()?.program, &run.workspace.root);
+pub fn headless(run: &Run) -> Result<Outcome> {
+    let godot = &run.engine()?.program;
+    play_demo(run, |root| project::headless(godot, root))
+}
+
+pub fn threaded(run: &Run) -> Result<Outcome> {
+    let godot = &run.engine()?.program;
     if let Some(reason) = cfg!(target_os = "linux").then(headset::require_screen).and_then(Result::err) {
         return Ok(Outcome::skipped(format!("{reason:#}")));
     }
     let screen = cfg!(target_os = "linux").then(|| Screen::start(SCREEN_SIZE)).transpose()?;
-    let other_root = on_godot_physics(run.workspace)?;
+    play_demo(run, |root| with_renderer(godot, root, screen.as_ref()))
+}
+
+fn play_demo(run: &Run, start: impl Fn(&Path) -> Command) -> Result<Outcome> {
+    let (root, other_root) = (&run.workspace.root, on_godot_physics(run.workspace)?);
     let games = FIRST_MODES.into_iter().chain(ON_BOTH_ENGINES.map(|(mode, _)| mode)).map(|mode| Game {
         name: mode,
         mode,
         root,
     });
     let again = ON_BOTH_ENGINES.map(|(mode, name)| Game { name, mode, root: &other_root });
-    Ok(play_all(|root| with_renderer(godot, root, screen.as_ref()), games.chain(again), run.filter))
+    Ok(play_all(start, games.chain(again), run.filter))
 }
 
 /// The demo loads its modes on a thread only if it has a real renderer. That need not draw, which would be slow.
@@ -97,7 +106,11 @@ fn on_godot_physics(workspace: &Workspace) -> Result<PathBuf> {
 
 fn play(mut command: Command, mode: &str) -> Result<()> {
     command.args(["--fixed-fps", "90", "--", &format!("--autopilot={mode}")]);
-    let log = process::run(command, Echo::Off, LIMIT)?.check()?;
+    let ended = process::run(command, Echo::Off, LIMIT)?;
+    if let Some(crash) = ended.log.find("handle_crash") {
+        eprintln!("{mode}: {}", &ended.log[crash..]);
+    }
+    let log = ended.check()?;
     let result = log.lines().find(|line| line.starts_with(&format!("Autopilot won {mode}")));
     eprintln!("{}", result.with_context(|| format!("the game quit with no result:\n{log}"))?);
     Ok(())
