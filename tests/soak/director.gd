@@ -37,6 +37,7 @@ var _random: RandomNumberGenerator
 var _lines: Array[Node]
 var _jetpack := Jetpack.new()
 var _tick := 0
+var _is_about_to_sit := false
 ## What is to be done, by the tick in which it is due.
 var _plans: Dictionary[int, Array] = {}
 
@@ -65,6 +66,10 @@ func advance() -> void:
 		for action: Callable in _plans[_tick]:
 			action.call()
 		_plans.erase(_tick)
+	# While time is stopped, the player waits where they are.
+	if _is_about_to_sit and _player.get_physics_process_delta_time() > ALL_BUT_STOPPED:
+		_is_about_to_sit = false
+		seated.emit()
 
 
 func _plan(ticks: int, action: Callable) -> void:
@@ -139,7 +144,7 @@ func _sit() -> void:
 	if _furniture.has_odd_gravity and _player.align_to_gravity:
 		return
 	_player.sit(_furniture.seat, 1.2, _random.randf() < 0.5)
-	seated.emit()
+	_is_about_to_sit = true
 	_plan(_random.randi_range(1, 200), _player.stand_up)
 
 

@@ -15,6 +15,7 @@ const PALM_SHARE := sqrt(2.0)
 
 var _player: FreerunPlayer
 var _grapples: Array[FreerunGrapple]
+var _winds: Array[Node]
 var _was_swinging := false
 var _last_velocity: Vector3
 var _last_gravity: Vector3
@@ -35,6 +36,7 @@ func _init(player: FreerunPlayer) -> void:
 	_tug_speed = player.tuning.tug_max_speed
 	_tug_left = 2.0 * _tug_speed
 	_tug_threshold = player.tuning.tug_threshold
+	_winds = player.get_parent().find_children("*", "FreerunWind", true, false)
 	player.jumped.connect(excuse.unbind(1))
 	for pad: FreerunPad in player.get_parent().find_children("*", "FreerunPad", true, false):
 		pad.launched.connect(_on_pad_launched)
@@ -77,7 +79,7 @@ func fault(delta: float, hand_speed: float) -> String:
 		earned = maxf(earned, _player.tuning.reel_speed * REEL_SHARE)
 	var excess := velocity.length() - earned - dragged - changed - ROUNDING
 	if excess > 0.0:
-		excess -= _pushed(delta) + _pushed_off()
+		excess -= _blown(delta) + _pushed() + _pushed_off()
 	if excess > 0.0 and _tug_ticks > 0 and _player.settings.tug and excess <= _tug_left:
 		_tug_left -= excess
 	elif excess > 0.0:
@@ -97,23 +99,29 @@ func _follow_hooks(delta: float) -> float:
 	return dragged
 
 
-## The most speed that wind, and moving bodies that touch the player, can have given.
-func _pushed(delta: float) -> float:
+## The most speed that wind can have given. A level's is on no layer, so no query would find it.
+func _blown(delta: float) -> float:
+	var blown := 0.0
+	for wind: FreerunWind in _winds:
+		if wind.overlaps_body(_player):
+			blown += wind.speed * _player.tuning.wind_drag * delta
+	return blown
+
+
+## The most speed that moving bodies that touch the player can have given.
+func _pushed() -> float:
 	var capsule: CollisionShape3D = _player.get_node("Capsule")
 	var query := PhysicsShapeQueryParameters3D.new()
 	query.shape = CapsuleShape3D.new()
 	query.shape.radius = capsule.shape.radius + TOUCH
 	query.shape.height = capsule.shape.height + 2.0 * TOUCH
 	query.transform = capsule.global_transform
-	query.collide_with_areas = true
 	var own: Array[Node] = [_player]
 	for side in 2:
 		own.append_array([_player.get_hand(side), _player.get_hand(side).get_grabbed()])
 	var pushed := 0.0
 	for hit in _player.get_world_3d().direct_space_state.intersect_shape(query):
-		if hit.collider is FreerunWind:
-			pushed += hit.collider.speed * _player.tuning.wind_drag * delta
-		elif hit.collider is PhysicsBody3D and hit.collider not in own:
+		if hit.collider is PhysicsBody3D and hit.collider not in own:
 			pushed += PhysicsServer3D.body_get_direct_state(hit.rid).linear_velocity.length()
 	return pushed
 

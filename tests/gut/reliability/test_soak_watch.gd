@@ -104,6 +104,7 @@ func test_a_fast_hand_accounts_for_no_more_than_a_tug():
 func test_wind_accounts_only_for_what_it_gives():
 	var wind = add_box(Vector3(0, 20, 0), Vector3.ONE * 30, FreerunWind.new())
 	wind.direction = Vector3.DOWN
+	wind.collision_layer = 0
 	assert_string_starts_with(await swing_and_gain(0.15), "gained")
 
 
