@@ -2,8 +2,13 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use godot::classes::Engine;
+use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
+
+/// The physics engine's name in the project's settings, as overridden for this platform.
+pub fn physics_engine() -> String {
+    ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine").to_string()
+}
 
 /// Refers to a node that may be freed at any time. It keeps the pointer, since a lookup by id needs a slow cast.
 pub struct Weak<T: GodotClass>(Option<Gd<T>>);

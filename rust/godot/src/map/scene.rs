@@ -21,7 +21,7 @@ use super::plan::{self, Collision, Outline};
 use super::recipe::{Cutting, Progress, Recipe};
 use super::{built_in, links, mechanisms, properties};
 use crate::groups;
-use crate::support::Loose;
+use crate::support::{Loose, physics_engine};
 
 /// An entity's node, before it has its geometry and its parent.
 struct Made {
@@ -326,7 +326,7 @@ impl SceneBuilder<'_> {
 fn check_body_count(count: usize) -> Option<Problem> {
     const SETTING: &str = "physics/jolt_physics_3d/limits/max_bodies";
     let project = ProjectSettings::singleton();
-    let is_jolt = project.get_setting("physics/3d/physics_engine").stringify() == "Jolt Physics";
+    let is_jolt = physics_engine() == "Jolt Physics";
     let limit = project.get_setting(SETTING).try_to::<i64>().ok().filter(|&limit| is_jolt && count as i64 >= limit)?;
     Some(Problem::warning(
         1,

@@ -8,8 +8,10 @@ use freerun_core::tick::Motion;
 use freerun_core::tuning::Tuning;
 use freerun_core::world::World;
 use glam::Vec3;
-use godot::classes::{Engine, FileAccess, ProjectSettings};
+use godot::classes::{Engine, FileAccess};
 use godot::prelude::*;
+
+use crate::support::physics_engine;
 
 /// What a recording holds of one tick, and a replay replaces.
 pub struct TickInput {
@@ -75,7 +77,7 @@ impl ReplayMode {
                 let recorder = recorder.get_or_insert_with(|| {
                     let (start, tick_rate) =
                         (core.start(*body), Engine::singleton().get_physics_ticks_per_second() as u32);
-                    let engine = ProjectSettings::singleton().get_setting("physics/3d/physics_engine").to_string();
+                    let engine = physics_engine();
                     let (tuning, settings, abilities) = (usable, *settings, Some(core.abilities));
                     let header = Header { engine, tick_rate, gravity, mass, start, tuning, settings, abilities };
                     core.restart(world, &header, input);

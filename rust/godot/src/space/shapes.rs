@@ -5,10 +5,11 @@ use freerun_core::math::Pose;
 use freerun_core::world::Capsule;
 use freerun_routes::Segment;
 use glam::{Quat, Vec3};
-use godot::classes::{CapsuleShape3D, PhysicsServer3D, ProjectSettings, Shape3D, SphereShape3D};
+use godot::classes::{CapsuleShape3D, PhysicsServer3D, Shape3D, SphereShape3D};
 use godot::prelude::*;
 
 use crate::convert::ToGlam;
+use crate::support::physics_engine;
 
 const KEPT: usize = 48;
 /// Sizes are counted in these many metres, so that rounding does not make a new shape.
@@ -56,12 +57,9 @@ pub fn new_shape(radius: f32, length: f32) -> Gd<Shape3D> {
 /// Godot Physics finds a false contact between a capsule's side and a hull's corner that is a few centimetres away,
 /// and measures it to the capsule's end. Corrected at the usual rate, that would put the player through the floor.
 pub fn body_capsule() -> Gd<CapsuleShape3D> {
-    let (mut capsule, engine) = (
-        CapsuleShape3D::new_gd(),
-        ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine").to_string(),
-    );
+    let mut capsule = CapsuleShape3D::new_gd();
     // Jolt has no such setting, and warns of it.
-    if ["DEFAULT", "GodotPhysics3D"].contains(&engine.as_str()) {
+    if ["DEFAULT", "GodotPhysics3D"].contains(&physics_engine().as_str()) {
         capsule.set_custom_solver_bias(SOLVER_BIAS);
     }
     capsule

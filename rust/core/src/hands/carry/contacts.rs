@@ -142,7 +142,11 @@ impl Solver<'_> {
     /// Solves for what the prop lay against at the end of the last tick. Returns whether there was anything.
     fn warm_start(&mut self, swing: &mut Swing, last: Manifold) -> bool {
         let hits = last.hits_at(self.tick, swing.pose, self.solid.radius);
-        hits.iter().for_each(|&hit| self.add(swing, hit, None));
+        for &hit in &hits {
+            // Kept even if the swing clears it, since the other rows may rock the prop onto it.
+            let row = self.meet(swing, hit, 0.0);
+            let _ = self.rows.try_push(row);
+        }
         if !hits.is_empty() {
             self.solve(swing);
         }
@@ -157,7 +161,7 @@ impl Solver<'_> {
             for hit in self.cast(swing.pose, motion) {
                 let closing = -hit.normal.dot(swing.velocity);
                 let seconds = (hit.distance / closing.max(1e-3)).clamp(0.0, dt);
-                self.add(swing, Hit { distance: hit.distance - closing * seconds, ..hit }, Some(seconds));
+                self.add(swing, Hit { distance: hit.distance - closing * seconds, ..hit }, seconds);
             }
         }
         let steps = (swing.angular_velocity.length() * self.solid.radius * dt / STEP).ceil().clamp(1.0, MOST_STEPS);
@@ -168,7 +172,7 @@ impl Solver<'_> {
             let seconds = dt * step as f32 / steps;
             let pose = swing.pose_after(seconds);
             self.manifold = Manifold { hits: self.cast(pose, Vec3::ZERO).collect(), pose };
-            self.manifold.hits.clone().into_iter().for_each(|hit| self.add(swing, hit, Some(seconds)));
+            self.manifold.hits.clone().into_iter().for_each(|hit| self.add(swing, hit, seconds));
         }
     }
 
@@ -185,14 +189,20 @@ impl Solver<'_> {
             // Seen from that body, it is the prop that moves.
             let Some(hit) = self.cast(swing.pose, motion).find(|hit| hit.body == id) else { continue };
             let share = (hit.distance / (-hit.normal.dot(motion)).max(1e-6)).clamp(0.0, 1.0);
-            self.add(swing, Hit { point: hit.point - motion * share, ..hit }, Some(0.0));
+            self.add(swing, Hit { point: hit.point - motion * share, ..hit }, 0.0);
         }
     }
 
-    /// `hit` has the gap that there is `after` so many seconds. With `None` the prop lies against it, and its row is
-    /// kept even if the swing clears it, since the other rows may rock the prop onto it.
-    fn add(&mut self, swing: &Swing, hit: Hit, after: Option<f32>) {
-        let seconds = after.unwrap_or(0.0);
+    /// Adds a row for `hit` if the swing is too fast for it.
+    fn add(&mut self, swing: &Swing, hit: Hit, seconds: f32) {
+        let row = self.meet(swing, hit, seconds);
+        if row.speed(swing) < row.least - 1e-3 {
+            let _ = self.rows.try_push(row);
+        }
+    }
+
+    /// Notes a contact, and gives its row. `hit` has the gap that there is after so many `seconds`.
+    fn meet(&mut self, swing: &Swing, hit: Hit, seconds: f32) -> Row {
         let Hit { point, normal, distance: gap, body: id } = hit;
         let (body, dt) = (self.tick.body(id), self.tick.dt);
         let contact = Contact { side: self.solid.side, body: Some(id), point, normal, gap, seconds };
@@ -216,11 +226,9 @@ impl Solver<'_> {
         if touches && speed < its_speed - RESTING {
             let _ = self.met.contacts.try_push(contact);
         }
-        if after.is_none() || speed < row.least - 1e-3 {
-            let _ = self.rows.try_push(row);
-        }
         if body.is_dynamic() && !self.ignored.contains(&id) {
             let _ = self.ignored.try_push(id);
         }
+        row
     }
 }
