@@ -32,21 +32,12 @@ pub struct Game<'a> {
     pub root: &'a Path,
 }
 
-pub fn headless(run: &Run) -> Result<Outcome> {
-    let godot = &run.engine()?.program;
-    play_demo(run, |root| project::headless(godot, root))
-}
-
-pub fn threaded(run: &Run) -> Result<Outcome> {
+pub fn run(run: &Run) -> Result<Outcome> {
     let godot = &run.engine()?.program;
     if let Some(reason) = cfg!(target_os = "linux").then(headset::require_screen).and_then(Result::err) {
         return Ok(Outcome::skipped(format!("{reason:#}")));
     }
     let screen = cfg!(target_os = "linux").then(|| Screen::start(SCREEN_SIZE)).transpose()?;
-    play_demo(run, |root| with_renderer(godot, root, screen.as_ref()))
-}
-
-fn play_demo(run: &Run, start: impl Fn(&Path) -> Command) -> Result<Outcome> {
     let (root, other_root) = (&run.workspace.root, on_godot_physics(run.workspace)?);
     let games = FIRST_MODES.into_iter().chain(ON_BOTH_ENGINES.map(|(mode, _)| mode)).map(|mode| Game {
         name: mode,
@@ -54,7 +45,7 @@ fn play_demo(run: &Run, start: impl Fn(&Path) -> Command) -> Result<Outcome> {
         root,
     });
     let again = ON_BOTH_ENGINES.map(|(mode, name)| Game { name, mode, root: &other_root });
-    Ok(play_all(start, games.chain(again), run.filter))
+    Ok(play_all(|root| with_renderer(godot, root, screen.as_ref()), games.chain(again), run.filter))
 }
 
 /// The demo loads its modes on a thread only if it has a real renderer. That need not draw, which would be slow.

@@ -52,18 +52,7 @@ const SUITES: &[Suite] = &[
     },
     Suite { name: "help", about: "Help, warnings and the menu in the editor", on_request: true, run: designer::help },
     Suite { name: "reload", about: "Five new libraries in an open editor", on_request: true, run: designer::reload },
-    Suite {
-        name: "autopilot",
-        about: "The demo, won by controller input",
-        on_request: false,
-        run: autopilot::headless,
-    },
-    Suite {
-        name: "autopilot-threaded",
-        about: "The same, loading scenes as players do",
-        on_request: true,
-        run: autopilot::threaded,
-    },
+    Suite { name: "autopilot", about: "The demo, won by controller input", on_request: false, run: autopilot::run },
     Suite {
         name: "reach",
         about: "Found replays in Godot, and the editor's button",
