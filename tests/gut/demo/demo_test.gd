@@ -16,7 +16,9 @@ func before_all():
 
 
 func after_all():
-	game.free()
+	# With a filter that leaves this file no test, GUT skips before_all but still calls this.
+	if game:
+		game.free()
 	DirAccess.remove_absolute(Course.best_run_path)
 	DirAccess.remove_absolute(Skyway.best_run_path)
 
