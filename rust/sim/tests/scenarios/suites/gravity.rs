@@ -20,6 +20,7 @@ scenarios![
     an_arrival_is_upright_before_the_fade_clears,
     an_arrival_under_a_planet_stands_on_it,
     an_arrival_is_not_turned_into_the_floor,
+    clutter_does_not_hide_the_floor_from_an_arrival,
     a_prop_is_kept_through_a_half_turn,
 ];
 
@@ -226,6 +227,22 @@ fn an_arrival_is_not_turned_into_the_floor(s: &mut Stage) {
             holds!(arrival.least(|now| now.position.y), > -0.02);
             holds!(arrival.least(|now| now.head.position.y), > 0.0);
             holds!(degrees(up(arrival.end()), -down), < 0.5);
+        }
+    }
+}
+
+fn clutter_does_not_hide_the_floor_from_an_arrival(s: &mut Stage) {
+    s.stand_on([block((-9.0, -0.1, -9.0), (9.0, 0.0, 9.0)), block((11.0, -4.0, -9.0), (29.0, 0.0, 9.0))]);
+    for x in [0.0, 20.0] {
+        // A crate under the feet, and an enemy's arm through the chest.
+        for (kind, at) in [(Kind::Floating, vec3(x, 0.1, 0.0)), (Kind::Animatable, vec3(x + 0.15, 1.2, 0.0))] {
+            set_gravity(s, GRAVITY, Down::Along(Vec3::Y));
+            let body = s.add(Solid::new(kind, cube(0.2), at).weighing(5.0));
+            s.send(Command::Teleport { to: Pose::at(vec3(x, 0.25, 0.0)) });
+            let arrival = s.run(0.6);
+            holds!((x, at.y, arrival.least(|now| now.head.position.y)), > (x, at.y, 0.0));
+            holds!(degrees(up(arrival.end()), Vec3::NEG_Y), < 3.0);
+            s.send(Command::Free { body });
         }
     }
 }
