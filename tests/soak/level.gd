@@ -13,6 +13,7 @@ var name: String
 ## Its ground has no gaps, so nobody has a right to be under it.
 var has_floor: bool
 
+var _platform_ways: Array[AABB] = []
 var _scene := PackedScene.new()
 ## Grouped by their nodes' class, so that the one zipline is visited as often as all the markers.
 var _places: Dictionary[String, PackedVector3Array] = {}
@@ -29,6 +30,8 @@ func _init(map: String, is_floored: bool) -> void:
 		# The player respawns at the round's start, the one place that the furniture keeps clear of.
 		if node is FreerunTrigger and node.effect == CHECKPOINT:
 			node.effect = NOTHING
+		if node is FreerunPlatform:
+			_note_way(node)
 		if node is FreerunRouteNode or node.get_parent() == built:
 			_note_place(node)
 	_scene.pack(built)
@@ -37,6 +40,14 @@ func _init(map: String, is_floored: bool) -> void:
 
 func instantiate() -> Node3D:
 	return _scene.instantiate()
+
+
+## A place that has room at all times, since the player respawns there.
+func find_start(random: RandomNumberGenerator, space: PhysicsDirectSpaceState3D) -> Vector3:
+	var start := find_place(random, space)
+	while _platform_ways.any(func(way: AABB) -> bool: return way.intersects(room_at(start))):
+		start = find_place(random, space)
+	return start
 
 
 ## Somewhere with room for the feet, on the ground or in the air. The level must be in `space`.
@@ -65,6 +76,15 @@ static func has_room(space: PhysicsDirectSpaceState3D, box: AABB) -> bool:
 	query.shape.size = box.size
 	query.transform.origin = box.get_center()
 	return space.intersect_shape(query, 1).is_empty()
+
+
+func _note_way(platform: FreerunPlatform) -> void:
+	for mesh: MeshInstance3D in platform.find_children("*", "MeshInstance3D", false, false):
+		var home := platform.transform * mesh.transform * mesh.get_aabb()
+		var way := home
+		for stop in platform.stops:
+			way = way.merge(AABB(home.position + stop, home.size))
+		_platform_ways.append(way)
 
 
 func _note_place(node: Node3D) -> void:

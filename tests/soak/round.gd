@@ -48,7 +48,7 @@ func _set_up() -> void:
 	add_child(map)
 	add_child(_furniture)
 	await get_tree().physics_frame
-	var start := _level.find_place(_random, find_world_3d().direct_space_state)
+	var start := _level.find_start(_random, find_world_3d().direct_space_state)
 	_furniture.furnish(map, start, _random)
 	player = PLAYER.instantiate()
 	player.settings = _settings()
