@@ -7,7 +7,7 @@ const REEL_SHARE := 1.25
 const ROUNDING := 0.02
 ## A hand may be tugging for this many ticks after it was last seen to move fast enough.
 const TUG_TICKS := 6
-## A body within this many metres of the capsule may have pushed it.
+## A body within this many metres of the capsule, or of the legs below it, may have pushed it.
 const TOUCH := 0.15
 ## With no gravity, a palm within this many metres of the level pushes off it, into it and along it.
 const PALM_REACH := 0.4
@@ -16,6 +16,7 @@ const PALM_SHARE := sqrt(2.0)
 var _player: FreerunPlayer
 var _grapples: Array[FreerunGrapple]
 var _winds: Array[Node]
+var _crowds: Array[Node]
 var _was_swinging := false
 var _last_velocity: Vector3
 var _last_gravity: Vector3
@@ -37,6 +38,7 @@ func _init(player: FreerunPlayer) -> void:
 	_tug_left = 2.0 * _tug_speed
 	_tug_threshold = player.tuning.tug_threshold
 	_winds = player.get_parent().find_children("*", "FreerunWind", true, false)
+	_crowds = player.get_parent().find_children("*", "FreerunCrowd", true, false)
 	player.jumped.connect(excuse.unbind(1))
 	for pad: FreerunPad in player.get_parent().find_children("*", "FreerunPad", true, false):
 		pad.launched.connect(_on_pad_launched)
@@ -108,14 +110,15 @@ func _blown(delta: float) -> float:
 	return blown
 
 
-## The most speed that moving bodies that touch the player can have given.
+## The most speed that moving bodies and solid enemies that touch the player can have given.
 func _pushed() -> float:
 	var capsule: CollisionShape3D = _player.get_node("Capsule")
 	var query := PhysicsShapeQueryParameters3D.new()
 	query.shape = CapsuleShape3D.new()
 	query.shape.radius = capsule.shape.radius + TOUCH
-	query.shape.height = capsule.shape.height + 2.0 * TOUCH
-	query.transform = capsule.global_transform
+	var top: float = capsule.position.y + capsule.shape.height / 2.0
+	query.shape.height = top + 2.0 * TOUCH
+	query.transform = _player.global_transform.translated_local(Vector3.UP * top / 2.0)
 	var own: Array[Node] = [_player]
 	for side in 2:
 		own.append_array([_player.get_hand(side), _player.get_hand(side).get_grabbed()])
@@ -123,6 +126,10 @@ func _pushed() -> float:
 	for hit in _player.get_world_3d().direct_space_state.intersect_shape(query):
 		if hit.collider is PhysicsBody3D and hit.collider not in own:
 			pushed += PhysicsServer3D.body_get_direct_state(hit.rid).linear_velocity.length()
+	for crowd: FreerunCrowd in _crowds:
+		if crowd.behavior.solid:
+			for id in crowd.intersect_sphere(capsule.global_position, query.shape.radius):
+				pushed += crowd.get_enemy(id).velocity.length()
 	return pushed
 
 

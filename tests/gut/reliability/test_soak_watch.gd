@@ -108,6 +108,52 @@ func test_wind_accounts_only_for_what_it_gives():
 	assert_string_starts_with(await swing_and_gain(0.15), "gained")
 
 
+## The verdict on 4 m/s that a hanging player gains just after `approach` has been given their feet.
+func gain_beside(approach):
+	player.settings.tug = false
+	player.return_control()
+	player.teleport(Transform3D(Basis(), Vector3(0, 0.5, -9)))
+	await ticks(3)
+	player.get_grapple(1).attach(Vector3(0, 20, -9), null)
+	await ticks(30)
+	await approach.call(player.global_position)
+	var speed_watch = SpeedWatch.new(player)
+	speed_watch.fault(get_physics_process_delta_time(), 0.0)
+	player.linear_velocity = Vector3.BACK * 4.0
+	return speed_watch.fault(get_physics_process_delta_time(), 0.0).left(6)
+
+
+func test_a_moving_body_accounts_for_speed_only_if_it_is_at_the_feet():
+	var body = add_box(Vector3(0, 9, 0), Vector3.ONE * 0.1, RigidBody3D.new())
+	body.gravity_scale = 0.0
+	var pass_by = func(feet, aside):
+		body.position = feet + Vector3(aside, -0.1, 0)
+		body.linear_velocity = Vector3.BACK * 3.0
+		await ticks(1)
+	assert_eq(await gain_beside(pass_by.bind(1.0)), "gained")
+	assert_eq(await gain_beside(pass_by.bind(0.0)), "")
+
+
+func test_an_enemy_accounts_for_speed_only_if_it_is_solid():
+	var graph = FreerunRouteGraph.new()
+	graph.spread = 0.0
+	level.add_child(graph)
+	graph.add_node("spawn", Vector3(0.6, 0, -9), FreerunRouteNode.ROLE_SPAWN)
+	graph.add_node("goal", Vector3(0.6, 0, -19), FreerunRouteNode.ROLE_GOAL)
+	graph.link("spawn", "goal")
+	var crowd = FreerunCrowd.new()
+	crowd.graph = graph
+	crowd.behavior = FreerunBehavior.new()
+	crowd.fixed_speed = 4.0
+	level.add_child(crowd)
+	var walk_by = func(_feet, is_solid):
+		crowd.behavior.solid = is_solid
+		crowd.spawn(1)
+		await ticks(3)
+	assert_eq(await gain_beside(walk_by.bind(false)), "gained")
+	assert_eq(await gain_beside(walk_by.bind(true)), "")
+
+
 func test_an_error_is_noticed_and_a_warning_is_not():
 	var errors = ErrorWatch.new()
 	OS.add_logger(errors)
