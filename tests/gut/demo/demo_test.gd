@@ -18,6 +18,8 @@ func before_all():
 func after_all():
 	# With a filter that leaves this file no test, GUT skips before_all but still calls this.
 	if game:
+		# A test that ends on `await enter()` ends inside the game's signal, where it can't be freed.
+		await get_tree().process_frame
 		game.free()
 	DirAccess.remove_absolute(Course.best_run_path)
 	DirAccess.remove_absolute(Skyway.best_run_path)

@@ -155,6 +155,8 @@ fn run_batch(program: &Path, batch: &Batch, test_part: &str, limit: Duration) ->
     let mut godot = project::headless(program, root);
     godot.env("XDG_DATA_HOME", scratch).env("APPDATA", scratch);
     godot.args(["--fixed-fps", "90", "--script", "addons/gut/gut_cmdln.gd", "-gconfig=", "-gexit", "-gdisable_colors"]);
+    // By default GUT lets a frame pass between tests every 0.1 s of real time, so results would vary with the machine.
+    godot.arg("-gpaint_after=0");
     godot.arg(format!("-gpost_run_script=res://{REPORTER}")).env("FREERUN_GUT_REPORT", &report_file);
     godot.args(scripts.iter().map(|script| format!("-gtest={script}")));
     if !test_part.is_empty() {
