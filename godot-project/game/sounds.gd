@@ -18,6 +18,15 @@ func _ready() -> void:
 		voice.max_db = 0.0
 		_voices.append(voice)
 		add_child(voice)
+	# Only runs without a sound device, such as tests, go fast enough to need it.
+	set_process(AudioServer.get_driver_name() == "Dummy")
+
+
+## Waits for a mix that is under way. Godot frees a sound's old volumes two frames after they
+## change, and crashes if the mixer's thread has not finished reading them by then.
+func _process(_delta: float) -> void:
+	AudioServer.lock()
+	AudioServer.unlock()
 
 
 ## Godot reports sounds that still play at exit as leaks, so each is stopped, and the mixer is given

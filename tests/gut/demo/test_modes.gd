@@ -57,6 +57,24 @@ func test_a_mode_is_swapped_only_while_the_view_is_black():
 	assert_eq([player.blackout, player.get_state()], [0.0, &"grounded"])
 
 
+func test_the_game_does_not_run_two_frames_ahead_of_a_stalled_mixer():
+	var has_begun := Semaphore.new()
+	var has_ended := Semaphore.new()
+	var mixer := Thread.new()
+	var mix := func():
+		AudioServer.lock()
+		has_begun.post()
+		OS.delay_msec(300)
+		has_ended.post()
+		AudioServer.unlock()
+	mixer.start(mix)
+	has_begun.wait()
+	for frame in 2:
+		await get_tree().process_frame
+	assert_true(has_ended.try_wait())
+	mixer.wait_to_finish()
+
+
 func test_the_gate_is_set_up_from_the_menu_lost_and_restarted():
 	var gate: Gate = await enter("gate")
 	assert_eq(gate.entity("Routes").get_problems(), [], "the giants fit every street")
