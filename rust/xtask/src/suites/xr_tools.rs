@@ -46,8 +46,13 @@ pub fn run(run: &Run) -> Result<Outcome> {
         fs::copy(demo.join(file), folder.join(file))?;
     }
     extension::copy_addon(root, &root.join(ADDON).join(extension::library_in_addon()), &folder)?;
+    // Importing their assets takes far longer than the games. Godot imports again only those whose checksums differ.
+    let (imported, kept) = (folder.join(".godot/imported"), run.workspace.target.join("xr-tools-imported"));
+    fs::create_dir_all(&kept)?;
+    project::copy_folder(&kept, &imported)?;
     // What a peer logs while it is first imported is not ours to judge.
     _ = project::import(godot, &folder);
+    project::copy_folder(&imported, &kept)?;
     project::copy_folder(&root.join("tests/fixtures/xr_tools"), &folder.join("test"))?;
     for file in BORROWED {
         fs::copy(root.join(file), folder.join("test").join(file.rsplit('/').next().unwrap_or(file)))?;
