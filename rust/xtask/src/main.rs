@@ -11,6 +11,7 @@ mod lint;
 #[cfg(test)]
 mod loopback;
 mod package;
+mod parallel;
 mod shot;
 mod soak;
 mod suites;

@@ -12,6 +12,7 @@ use freerun_harness::project;
 
 use crate::engine::Engine;
 use crate::extension::{self, Profile};
+use crate::parallel::side_by_side;
 use crate::workspace::Workspace;
 
 const SCRIPTS: &str = "tests/soak";
@@ -97,11 +98,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
 impl Soak<'_> {
     /// Plays on the engines side by side, and returns each one's name and result.
     pub fn play_on(&self, engines: &[Physics]) -> Vec<(&'static str, Result<()>)> {
-        std::thread::scope(|scope| {
-            let games: Vec<_> = engines.iter().map(|&physics| scope.spawn(move || self.play(physics))).collect();
-            let results = games.into_iter().map(|game| game.join().unwrap_or_else(|p| std::panic::resume_unwind(p)));
-            engines.iter().map(|physics| physics.name()).zip(results).collect()
-        })
+        side_by_side(engines, |&physics| (physics.name(), self.play(physics)))
     }
 
     fn play(&self, physics: Physics) -> Result<()> {

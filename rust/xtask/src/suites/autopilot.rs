@@ -12,6 +12,7 @@ use freerun_headset::Screen;
 
 use super::Run;
 use super::summary::Outcome;
+use crate::parallel::side_by_side;
 use crate::soak::Physics;
 use crate::workspace::Workspace;
 use crate::{extension, headset};
@@ -68,15 +69,10 @@ pub fn play_all<'a>(
 ) -> Outcome {
     let mut outcome = Outcome::default();
     let games = games.into_iter().filter(|game| game.name.contains(filter.unwrap_or_default()));
-    std::thread::scope(|scope| {
-        let games: Vec<_> = games
-            .map(|game| (start(game.root), game))
-            .map(|(godot, game)| (game.name, scope.spawn(|| play(godot, game.mode))))
-            .collect();
-        for (name, game) in games {
-            outcome.record(name, game.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-    });
+    let games = games.map(|game| (start(game.root), game));
+    for (name, result) in side_by_side(games, |(godot, game)| (game.name, play(godot, game.mode))) {
+        outcome.record(name, result);
+    }
     outcome
 }
 

@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use super::Run;
 use super::summary::Outcome;
+use crate::parallel::side_by_side;
 use crate::soak::Physics;
 use crate::workspace::Workspace;
 use crate::{extension, gut};
@@ -120,17 +121,13 @@ pub fn deal(workspace: &Workspace, scripts: &[String]) -> Result<Vec<Batch>> {
 /// Runs the batches side by side, each for at most `limit`.
 pub fn run_batches(godot: &Path, batches: &[Batch], test_part: &str, limit: Duration) -> Result<Outcome> {
     let mut outcome = Outcome::default();
-    std::thread::scope(|scope| {
-        let runs: Vec<_> =
-            batches.iter().map(|batch| scope.spawn(move || run_batch(godot, batch, test_part, limit))).collect();
-        for (batch, run) in batches.iter().zip(runs) {
-            let part = run.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            outcome.passed += part.passed;
-            outcome.skips.extend(part.skips);
-            outcome.failures.extend(part.failures.iter().map(|failure| format!("{}{failure}", batch.prefix)));
-        }
-        Ok(outcome)
-    })
+    for (prefix, part) in side_by_side(batches, |batch| (batch.prefix, run_batch(godot, batch, test_part, limit))) {
+        let part = part?;
+        outcome.passed += part.passed;
+        outcome.skips.extend(part.skips);
+        outcome.failures.extend(part.failures.iter().map(|failure| format!("{prefix}{failure}")));
+    }
+    Ok(outcome)
 }
 
 fn godot_physics_project(workspace: &Workspace) -> Result<PathBuf> {

@@ -16,7 +16,6 @@ mod summary;
 mod xr_tools;
 
 use std::cell::OnceCell;
-use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, ensure};
@@ -26,6 +25,7 @@ pub use self::ship::export_template;
 use self::summary::{Outcome, Summary};
 use crate::engine::Engine;
 use crate::extension::{self, Profile};
+use crate::parallel::side_by_side;
 use crate::workspace::Workspace;
 
 struct Suite {
@@ -133,12 +133,10 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
 /// A process for each engine, so that neither waits for the other and each plays its scenarios in the same order.
 fn scenarios(run: &Run) -> Result<Outcome> {
     let program = &run.engine()?.program;
-    let [jolt, godot] = ["jolt", "godot"].map(|engine| {
+    let commands = ["jolt", "godot"].map(|engine| {
         let mut command = cargo::test(run, &["--test", "scenarios"]);
         command.arg("--test-threads=1").env("GODOT", program).env("FREERUN_ENGINES", engine);
-        thread::spawn(|| cargo::outcome(command))
+        command
     });
-    let finish = |engine: JoinHandle<Result<Outcome>>| engine.join().map_err(|_| anyhow!("the runner panicked"))?;
-    let (jolt, godot) = (finish(jolt), finish(godot));
-    Ok(jolt?.and(godot?))
+    side_by_side(commands, cargo::outcome).into_iter().try_fold(Outcome::default(), |all, one| Ok(all.and(one?)))
 }
